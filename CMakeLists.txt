@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.22)
+project(Causeway VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Simulation and model checking for GPU transport protocols")
+
+option(CAUSEWAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CAUSEWAY_WERROR "Treat warnings as errors" OFF)
+option(CAUSEWAY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Compiler.cmake)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CAUSEWAY_DEPENDENCIES REQUIRED IMPORTED_TARGET
+                  glib-2.0>=2.68 hwloc>=2.4 yaml-0.1 jansson expat libelf libxxhash)
+
+# Each folder adds its sources to this one library.
+add_library(causeway_core OBJECT)
+target_link_libraries(causeway_core PUBLIC causeway_options PkgConfig::CAUSEWAY_DEPENDENCIES
+                                           ${CMAKE_DL_LIBS} m)
+
+function(causeway_add_sources folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+  target_sources(causeway_core PRIVATE ${sources})
+endfunction()
+
+causeway_add_sources(harness)
+causeway_add_sources(model)
+causeway_add_sources(protocols)
+causeway_add_sources(report)

@@ -1,0 +1,26 @@
+# The language, warnings and sanitizers of every target in the project.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_library(causeway_options INTERFACE)
+target_include_directories(causeway_options INTERFACE ${PROJECT_SOURCE_DIR}
+                                                      ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(causeway_options INTERFACE _GNU_SOURCE CW_BUILT_IN)
+target_compile_options(causeway_options INTERFACE
+  -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+  -Wundef -Wpointer-arith
+  # Findings name files relative to the project, the same on every machine.
+  -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+
+if(CAUSEWAY_WERROR)
+  target_compile_options(causeway_options INTERFACE -Werror)
+endif()
+
+if(CAUSEWAY_SANITIZE)
+  target_compile_options(causeway_options INTERFACE
+    -fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer)
+  target_link_options(causeway_options INTERFACE -fsanitize=address,undefined)
+endif()

@@ -1,0 +1,26 @@
+/* A user's protocol or workload, loaded from a `.c` or `.so` file. */
+#ifndef HARNESS_LOADER_MODULE_H
+#define HARNESS_LOADER_MODULE_H
+
+#include "harness/error.h"
+
+struct module;
+
+/* Compiles a `.c` file unless it is cached. Modules stay loaded, and loading one again is cheap. */
+const struct module *module_load(const char *path, GError **error);
+
+/* The address of an exported object, or null. */
+const void *module_symbol(const struct module *module, const char *name);
+
+/* A hash of the source with its headers, or of the `.so`. It does not depend on the machine. */
+const char *module_digest(const struct module *module);
+
+/* A function that the module imports and that would make a verdict wrong, such as malloc, time or
+ * rand, with the reason in `why`. Null if there is none. */
+const char *module_forbidden_import(const struct module *module, const char **why);
+
+/* The name of a global or static variable that changed since the module was loaded or last asked,
+ * which is put back as it was. Null if none did. Cheap enough to call after every handler. */
+const char *module_changed_variable(const struct module *module);
+
+#endif

@@ -1,0 +1,47 @@
+/* One order of events: who takes each turn, and how its open questions are answered. */
+#ifndef HARNESS_RESULT_SCHEDULE_H
+#define HARNESS_RESULT_SCHEDULE_H
+
+#include <glib.h>
+#include <stdint.h>
+
+enum actor_kind {
+    ACTOR_INIT,
+    ACTOR_APPLICATION,
+    ACTOR_MATCH,          /* announcements from `peer` */
+    ACTOR_MESSAGE,        /* `lane` of `path` from `peer` */
+    ACTOR_COMPLETION,     /* handlers of `stream` */
+    ACTOR_NIC_COMPLETION, /* handlers of transfers to `peer` */
+    ACTOR_PROGRESS,
+    ACTOR_FINALIZE,
+    ACTOR_STREAM, /* `stream` runs its next operation */
+    ACTOR_NIC,    /* the next transfer to `peer` runs */
+    ACTOR_QUIET,  /* nothing is left to happen, so finalizing may begin */
+    ACTOR_KIND_COUNT
+};
+
+/* Fields that a kind does not use are zero. */
+struct turn {
+    enum actor_kind kind;
+    int32_t rank;
+    int32_t peer;
+    int32_t path;
+    uint32_t lane;
+    uint32_t stream;  /* 0 is the default one; others count up as the rank creates them */
+    uint32_t outcome; /* which of the turn's possible outcomes: a fault, a call that blocks */
+    /* For forcing a schedule on hardware. A rank's calls of its back end's `perform` are numbered
+     * from 1, failed polling rounds aside. A host's turn ends with this many made and `operation`
+     * next in its program. A stream's or NIC's turn runs work that this call queued; or, if `call`
+     * is 0, that the application's `operation` queued. */
+    uint32_t call;
+    uint32_t operation;
+};
+
+struct schedule {
+    GArray *turns; /* of struct turn */
+};
+
+struct schedule *schedule_new(void);
+void schedule_free(struct schedule *schedule);
+
+#endif

@@ -1,0 +1,91 @@
+/* A workload once it has been listed and validated: the operations that back ends carry out. */
+#ifndef HARNESS_WORKLOADS_PROGRAM_H
+#define HARNESS_WORKLOADS_PROGRAM_H
+
+#include "harness/error.h"
+#include "harness/scenario/values.h"
+
+#include <causeway/workload.h>
+
+/* A buffer starts this far into its allocation, and as many bytes follow it. */
+#define APP_GUARD_BYTES UINT64_C(256)
+
+enum operation_kind {
+    OP_CHOOSE_DEVICE, /* create the CUDA context unless it exists, then run on_device */
+    OP_ALLOCATE,      /* span.buffer */
+    OP_FREE,          /* span.buffer, after checking that no stray write reached it */
+    OP_STREAM_CREATE, /* span.stream */
+    OP_STREAM_SYNCHRONIZE,
+    OP_PRODUCE,   /* fill the span with this operation's pattern, from offset 0 */
+    OP_OVERWRITE, /* spoil a span that several sends shared, once all have been waited for */
+    OP_SEND,
+    OP_RECEIVE,
+    OP_WAIT,
+    OP_TEST,
+    OP_BARRIER,
+    OP_ROUND_BEGIN,
+    OP_ROUND_END,
+};
+
+/* Requests, patterns and barriers are all named by the index of their operation. */
+struct operation {
+    enum operation_kind kind;
+    cw_span span;
+    union {
+        struct {
+            bool async; /* a kernel on span.stream; only ever set for device memory */
+        } produce;
+        struct {
+            int peer;
+            int tag;
+            uint32_t pattern;        /* a send's OP_PRODUCE */
+            uint64_t pattern_offset; /* where in that pattern the message starts */
+            bool overwrite;          /* spoil a send's span the moment that it completes */
+            bool awaited;            /* some OP_WAIT names it */
+        } message;
+        struct {
+            uint32_t first; /* in the rank's `awaited` */
+            uint32_t count;
+        } wait;
+        struct {
+            uint32_t ordinal; /* among the rank's barriers */
+        } barrier;
+        struct {
+            uint64_t bytes;
+            uint32_t legs;
+        } round;
+    };
+};
+
+struct app_buffer {
+    cw_memory memory;
+    uint64_t size;    /* guards not counted */
+    cw_layout layout; /* of the first strided span in it, if any */
+};
+
+struct rank_program {
+    struct operation *operations;
+    uint32_t operation_count;
+    uint32_t *awaited;
+    struct app_buffer *buffers;
+    uint32_t buffer_count;
+    uint32_t stream_count; /* the default stream included */
+    bool has_wildcard_source;
+};
+
+struct program {
+    struct rank_program *ranks;
+    int rank_count;
+    bool late_context; /* ranks have no CUDA context before OP_CHOOSE_DEVICE */
+};
+
+/* The arguments that every workload has. */
+extern const cw_parameter common_workload_arguments[];
+
+/* Each rank's list has one OP_CHOOSE_DEVICE ahead of its first use of the GPU: at the very start,
+ * or after an OP_TEST under `late_context`. Every buffer is freed, unless a request leaks in it. */
+struct program *program_build(const cw_workload *workload, const struct values *arguments,
+                              int rank_count, uint64_t size, GError **error);
+void program_free(struct program *program);
+
+#endif
