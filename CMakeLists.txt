@@ -30,3 +30,17 @@ causeway_add_sources(harness)
 causeway_add_sources(model)
 causeway_add_sources(protocols)
 causeway_add_sources(report)
+
+# Struct padding travels in messages and stays in cells, where stray bytes would split states.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-ftrivial-auto-var-init=zero CAUSEWAY_HAS_ZEROED_LOCALS)
+if(CAUSEWAY_HAS_ZEROED_LOCALS)
+  file(GLOB_RECURSE protocol_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/protocols/*.c)
+  set_property(SOURCE ${protocol_sources} APPEND PROPERTY COMPILE_OPTIONS
+               -ftrivial-auto-var-init=zero)
+endif()
+
+if(CAUSEWAY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

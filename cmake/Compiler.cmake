@@ -15,6 +15,10 @@ target_compile_options(causeway_options INTERFACE
   # Findings name files relative to the project, the same on every machine.
   -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
+# Each program keeps only the functions that it can reach.
+target_compile_options(causeway_options INTERFACE -ffunction-sections -fdata-sections)
+target_link_options(causeway_options INTERFACE LINKER:--gc-sections)
+
 if(CAUSEWAY_WERROR)
   target_compile_options(causeway_options INTERFACE -Werror)
 endif()

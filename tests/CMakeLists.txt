@@ -1,0 +1,31 @@
+# Every tests/**/test_*.c is one Check program: tests/harness/test_error.c is built by the target
+# test_harness_error and run by ctest as harness/error. Code that several of them share goes in
+# support/, or beside them as support_*.c. Any other .c file is data, such as a user's protocol.
+pkg_check_modules(CAUSEWAY_CHECK REQUIRED IMPORTED_TARGET check)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB_RECURSE local_support_sources CONFIGURE_DEPENDS support_*.c)
+add_library(causeway_test_support STATIC ${support_sources} ${local_support_sources})
+target_link_libraries(causeway_test_support PUBLIC causeway_options PkgConfig::CAUSEWAY_CHECK
+                                                   PkgConfig::CAUSEWAY_DEPENDENCIES)
+target_compile_definitions(causeway_test_support PUBLIC
+  TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  TEST_BUILD_DIR="${PROJECT_BINARY_DIR}"
+  TEST_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
+  TEST_PROGRAM="${PROJECT_BINARY_DIR}/causeway")
+
+function(causeway_add_suite source)
+  string(REGEX REPLACE "(^|/)test_([^/]*)\\.c$" "\\1\\2" name ${source})
+  string(MAKE_C_IDENTIFIER test_${name} target)
+  add_executable(${target} ${source})
+  target_link_libraries(${target} PRIVATE causeway_core causeway_test_support)
+  # A user's protocol, once loaded, finds the cw_ functions in the executable.
+  set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+  add_test(NAME ${name} COMMAND ${target})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+foreach(suite IN LISTS suites)
+  causeway_add_suite(${suite})
+endforeach()
