@@ -27,6 +27,8 @@ function(causeway_add_sources folder)
 endfunction()
 
 causeway_add_sources(harness)
+set_property(SOURCE harness/locations.c APPEND PROPERTY COMPILE_DEFINITIONS
+             CAUSEWAY_SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}")
 causeway_add_sources(model)
 causeway_add_sources(protocols)
 causeway_add_sources(report)

@@ -1,0 +1,18 @@
+/* Where the files that ship with Causeway are: beside an installed program or library, wherever
+ * its prefix was moved to, and otherwise in the source tree that it was built from. */
+#ifndef HARNESS_LOCATIONS_H
+#define HARNESS_LOCATIONS_H
+
+/* Holds topologies/, profiles/ and scenarios/: PREFIX/share/causeway, or the source tree. */
+const char *locations_data_directory(void);
+
+/* Holds causeway/protocol.h: PREFIX/include, or the source tree's include/. */
+const char *locations_include_directory(void);
+
+/* The directory of the program or library that this code is part of. */
+const char *locations_binary_directory(void);
+
+/* The installation prefix, or null in a build tree. */
+const char *locations_prefix(void);
+
+#endif
