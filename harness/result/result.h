@@ -48,6 +48,7 @@ struct finding {
     char *path;  /* the protocol's path, or null */
     char *where; /* "file.c:88", or null */
     char *message;
+    char *link;       /* the path class to the peer and what it means; record_new fills it in */
     GPtrArray *notes; /* of char *: the missing order, which bytes are wrong and whose they are */
     GArray *story;    /* of struct story_line, in schedule order */
     struct schedule *schedule; /* null if there is none, as after a real run */
@@ -87,6 +88,13 @@ struct finding *finding_new(enum finding_kind kind, int rank, const char *messag
 void finding_free(struct finding *finding);
 void finding_add_note(struct finding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void finding_add_story(struct finding *finding, const struct story_line *line);
+
+/* The first finding of that kind, or null. */
+const struct finding *result_find(const struct result *result, enum finding_kind kind);
+
+/* Indexed by their enums, and null-terminated. */
+extern const char *const verdict_names[];
+extern const char *const finding_kind_names[];
 
 const char *verdict_name(enum verdict verdict);
 const char *finding_kind_name(enum finding_kind kind);

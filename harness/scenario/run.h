@@ -46,7 +46,19 @@ struct run {
     unsigned fault_calls; /* bits of enum fault_call */
     uint64_t size;
     struct program *program;
+
+    /* What the fields above were made from. */
+    char *protocol_source; /* a shipped name or a file, as are the next two */
+    char *workload_source;
+    char *topology_source;
+    const cw_workload *workload;
+    const struct module *workload_module;
+    struct values *arguments;    /* the workload's */
+    struct values **node_values; /* the machine settings of each node */
 };
+
+/* For a run that scenario_resolve made. */
+void run_free(struct run *run);
 
 /* Whether IPC works between two GPUs of a node, after its `peer_access` setting. */
 bool run_gpus_are_peers(const struct run *run, int node, int gpu, int other_gpu);
