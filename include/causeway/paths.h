@@ -45,7 +45,7 @@ CW_EXPORT extern const cw_path cw_path_ipc_handshake;
  * kernels that wait on flags. */
 CW_EXPORT extern const cw_path cw_path_kernel_fifo;
 
-/* Moves no bytes: list it last. Fails with a plain message if a send to another node gets there. */
+/* Moves no bytes. Fails with a plain message if a send to another node gets this far. */
 CW_EXPORT extern const cw_path cw_path_one_node;
 
 #endif

@@ -1,4 +1,4 @@
-/* The end of a list of paths that have no network. */
+/* For a protocol that has no network: says so, where every path would otherwise decline. */
 #include <causeway/paths.h>
 
 static cw_status on_send(cw_context *me, const cw_transfer *send) {
@@ -6,7 +6,7 @@ static cw_status on_send(cw_context *me, const cw_transfer *send) {
     const int peer_node = cw_node_of(me, send->peer);
     if (node != peer_node) {
         cw_fail(me,
-                "this protocol has no path between nodes for this send, from node %d to rank %d on "
+                "this protocol has no path between nodes, for a send from node %d to rank %d on "
                 "node %d; place the ranks on one node, or use a protocol such as mvapich",
                 node, send->peer, peer_node);
     }
