@@ -35,6 +35,16 @@ struct backend {
     void (*fail)(cw_context *me, enum finding_kind kind, int code, const char *message);
 };
 
+struct call_failure {
+    cw_status status;
+    enum call_kind kind;
+    const char *function; /* the public one */
+    struct site site;
+    char reason[256];
+};
+
+enum { EARLIER_FAILURES_MAX = 4 };
+
 /* Storage for what cw_transfer_of returns, reused from one dispatch to the next. */
 struct transfer_pool;
 
@@ -45,13 +55,11 @@ struct cw_context {
     int path; /* whose handler is running */
     bool has_nic;
     struct site site;
-    char reason[256]; /* why the call in progress failed, as a phrase */
-    struct {
-        cw_status status;
-        enum call_kind kind;
-        struct site site;
-        char reason[256];
-    } last_failure;
+    char reason[256];                 /* why the call in progress failed, as a phrase */
+    struct call_failure last_failure; /* of the running handler; its status is CW_OK if none */
+    /* The handler's latest failures with other statuses, as it may clean up before it returns. */
+    struct call_failure earlier_failures[EARLIER_FAILURES_MAX];
+    uint32_t earlier_failure_count;
     struct transfer_pool *transfers;
 };
 

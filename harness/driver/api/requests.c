@@ -1,0 +1,137 @@
+#include "harness/driver/perform.h"
+#include "harness/driver/transfer.h"
+
+#include <inttypes.h>
+
+/* The operation behind one of this rank's requests. */
+static uint32_t own_operation(cw_context *me, const char *function, cw_request request) {
+    const uint64_t rank = (request >> 32) - 1;
+    const uint32_t operation = (uint32_t)request;
+    const struct rank_program *owner =
+        rank < (uint64_t)me->run->rank_count ? &me->run->program->ranks[rank] : NULL;
+    if (owner == NULL || operation >= owner->operation_count ||
+        (owner->operations[operation].kind != OP_SEND &&
+         owner->operations[operation].kind != OP_RECEIVE)) {
+        context_fail(me, FINDING_MISUSE, "%s was given %#" PRIx64 ", which is not a request",
+                     function, request);
+    }
+    if ((int)rank != me->rank) {
+        context_fail(me, FINDING_MISUSE,
+                     "%s was given a request of rank %d's, %s; only its own rank can act on it",
+                     function, (int)rank, request_describe(&owner->operations[operation]).text);
+    }
+    return operation;
+}
+
+static const struct operation *operation_at(const cw_context *me, uint32_t operation) {
+    return run_operation(me->run, me->rank, operation);
+}
+
+_Noreturn static void reject(cw_context *me, const char *function, uint32_t operation,
+                             const char *why) {
+    context_fail(me, FINDING_MISUSE, "%s was given %s, which %s", function,
+                 request_describe(operation_at(me, operation)).text, why);
+}
+
+static void require_in_progress(cw_context *me, const char *function, uint32_t operation,
+                                const struct route *route) {
+    if ((route->stage & (ROUTE_TAKEN | ROUTE_COMPLETE)) != ROUTE_TAKEN) {
+        reject(me, function, operation,
+               operation_at(me, operation)->kind == OP_SEND
+                   ? "is already complete"
+                   : "is already complete, or is not matched");
+    }
+}
+
+const cw_transfer *cw_transfer_of(cw_context *me, cw_request request) {
+    const uint32_t operation = own_operation(me, __func__, request);
+    const struct route *route = route_view(me, operation);
+    require_in_progress(me, __func__, operation, route);
+    return operation_at(me, operation)->kind == OP_SEND ? transfer_of_send(me, operation)
+                                                        : transfer_of_receive(me, operation, route);
+}
+
+static cw_status deliver_announcement(cw_context *me, uint32_t operation, const struct route *route,
+                                      const void *header, size_t header_size) {
+    struct rematch rematch;
+    memset(&rematch, 0, sizeof rematch);
+    rematch.receive = route->partner;
+    rematch.envelope.source = me->rank;
+    rematch.envelope.send = operation;
+    rematch.envelope.path = route->path;
+    rematch.envelope.header_size = (uint32_t)header_size;
+    if (header_size > 0) {
+        memcpy(rematch.envelope.header, header, header_size);
+    }
+
+    const int peer = operation_at(me, operation)->message.peer;
+    if ((route->stage & ROUTE_MATCHED) != 0) {
+        const size_t size = offsetof(struct rematch, envelope) + envelope_size(&rematch.envelope);
+        return route_send_message(me, peer, ROUTE_MESSAGE_REMATCH, &rematch, size);
+    }
+    struct call call;
+    call_start(&call, CALL_ANNOUNCE);
+    call.announce.peer = peer;
+    call.announce.envelope = &rematch.envelope;
+    return call_perform(me, &call);
+}
+
+/* A send's route is forgotten once it is both announced and complete, in either order. */
+static void advance_send(struct route *route, uint32_t stage) {
+    route->stage |= stage;
+    if ((route->stage & ROUTE_ANNOUNCED) != 0 && (route->stage & ROUTE_COMPLETE) != 0) {
+        *route = (struct route){0};
+    }
+}
+
+cw_status cw_announce(cw_context *me, cw_request send, const void *header, size_t header_size) {
+    require_bytes(me, __func__, header, header_size);
+    const uint32_t operation = own_operation(me, __func__, send);
+    if (operation_at(me, operation)->kind != OP_SEND) {
+        reject(me, __func__, operation, "is not a send");
+    }
+    struct route *route = route_change(me, operation);
+    if ((route->stage & (ROUTE_TAKEN | ROUTE_ANNOUNCED)) != ROUTE_TAKEN) {
+        reject(me, __func__, operation, "is already announced");
+    }
+    if (route->path != me->path) {
+        reject(me, __func__, operation, "another path took");
+    }
+    if (context_path(me)->on_match == NULL) {
+        context_fail(me, FINDING_MISUSE, "%s announces a send, but has no on_match to take it",
+                     context_path(me)->name);
+    }
+    CW_TRY(deliver_announcement(me, operation, route, header, header_size));
+    advance_send(route, ROUTE_ANNOUNCED);
+    return CW_OK;
+}
+
+static cw_status complete(cw_context *me, enum call_kind kind, cw_request request,
+                          cw_stream stream) {
+    const uint32_t operation = own_operation(me, call_name(kind), request);
+    struct route *route = route_change(me, operation);
+    require_in_progress(me, call_name(kind), operation, route);
+
+    struct call call;
+    call_start(&call, kind);
+    call.stream = stream;
+    call.request.operation = operation;
+    call.request.source = route->source;
+    call.request.expected_send = route->expected_send;
+    CW_TRY(call_perform(me, &call));
+
+    if (operation_at(me, operation)->kind == OP_SEND) {
+        advance_send(route, ROUTE_COMPLETE);
+    } else {
+        *route = (struct route){0};
+    }
+    return CW_OK;
+}
+
+cw_status cw_complete(cw_context *me, cw_request request) {
+    return complete(me, CALL_COMPLETE, request, CW_DEFAULT_STREAM);
+}
+
+cw_status cw_complete_on_stream(cw_context *me, cw_request request, cw_stream stream) {
+    return complete(me, CALL_COMPLETE_ON_STREAM, request, stream);
+}

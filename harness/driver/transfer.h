@@ -1,0 +1,25 @@
+/* The application's operations, as paths see them. */
+#ifndef HARNESS_DRIVER_TRANSFER_H
+#define HARNESS_DRIVER_TRANSFER_H
+
+#include "harness/driver/route.h"
+
+struct transfer_pool *transfer_pool_new(void);
+void transfer_pool_free(struct transfer_pool *pool);
+void transfer_pool_reset(struct transfer_pool *pool);
+
+/* Both results last until the context's pool is reset. */
+const cw_transfer *transfer_of_send(cw_context *me, uint32_t operation);
+const cw_transfer *transfer_of_receive(cw_context *me, uint32_t operation,
+                                       const struct route *route);
+
+/* Whether a path that handles these kinds of memory can take the buffer. */
+bool transfer_suits(const cw_transfer *transfer, unsigned memory_kinds, bool strided);
+
+/* "the send of 16 bytes to rank 1 with tag 0" */
+struct request_text {
+    char text[128];
+};
+struct request_text request_describe(const struct operation *operation);
+
+#endif
