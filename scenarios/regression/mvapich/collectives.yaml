@@ -1,0 +1,8 @@
+schema: 1
+summary: Three ranks, of which two are peers.
+protocol: mvapich
+topology: haswell-k80
+place: 0,1,8
+workload: [ring, halo, bcast, allgather, alltoall, gather-any]
+size: [16384, 131073, 524288]
+expect: pass

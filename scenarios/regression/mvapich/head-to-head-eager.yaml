@@ -1,0 +1,10 @@
+schema: 1
+summary: Two ranks may both send first while the sends are buffered.
+protocol: mvapich
+topology: haswell-k80
+place: [[0, 1], [0, 8]]
+workload: head-to-head
+size: [0, 16384]
+set:
+  iterations: 3
+expect: pass

@@ -1,0 +1,11 @@
+schema: 1
+summary: Any one allocation, mapping or registration fails.
+protocol: pipeline
+topology: haswell-k80
+place: [[0, 1], [0, 8]]
+workload: exchange
+size: [8, 262145]
+set:
+  faults: 1
+  iterations: 2
+expect: pass

@@ -1,0 +1,8 @@
+schema: 1
+summary: Two ranks that both send first deadlock once sends wait for their receives.
+protocol: pipeline
+topology: haswell-k80
+place: [[0, 1], [0, 8]]
+workload: head-to-head
+size: 1
+expect: hang

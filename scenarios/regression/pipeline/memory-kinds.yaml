@@ -1,0 +1,12 @@
+schema: 1
+summary: Every mix of memory kinds.
+protocol: pipeline
+topology: haswell-k80
+place: [[0, 1], [0, 8]]
+workload: exchange
+size: [8, 262145]
+set:
+  send_memory: [device, host, pinned]
+  recv_memory: [device, host, pinned]
+  iterations: 2
+expect: pass
