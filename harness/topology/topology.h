@@ -6,11 +6,47 @@
 
 #include <stdint.h>
 
+enum {
+    TOPOLOGY_MAX_FILE_BYTES = 16 << 20,
+    TOPOLOGY_MAX_NESTING = 64,
+    TOPOLOGY_MAX_ELEMENTS = 200000,
+    TOPOLOGY_MAX_GPUS = 256,
+    TOPOLOGY_MAX_NICS = 512,
+};
+
 struct topology;
 
 /* `name_or_path` is a shipped name, `here`, or a file in any format that we read. */
 struct topology *topology_load(const char *name_or_path, GError **error);
+
+/* The same from a file's contents. `name` is what the topology and its errors are called. */
+struct topology *topology_load_text(const char *name, const char *text, GError **error);
+
 void topology_free(struct topology *topology);
+
+/* Sorted. The caller frees them with g_strfreev. */
+char **topology_shipped_names(void);
+
+/* Whether `topology_load` takes this for a shipped name or `here`, and not for a path. */
+bool topology_is_named(const char *name_or_path);
+
+/* As it was asked for. */
+const char *topology_name(const struct topology *topology);
+
+/* One line about the machine, or "". */
+const char *topology_description(const struct topology *topology);
+
+/* "hwloc", "nccl" or "nvidia-smi". */
+const char *topology_format(const struct topology *topology);
+
+/* Self-contained UTF-8 from which `topology_load_text` makes the same topology. */
+const char *topology_text(const struct topology *topology);
+
+/* Whatever the format was, as hwloc XML 2.0. The caller frees it. */
+char *topology_export_hwloc(const struct topology *topology);
+
+/* What the source did not say, as sentences. The list ends with null. */
+const char *const *topology_assumptions(const struct topology *topology);
 
 /* GPUs are numbered by bus id. */
 int topology_gpu_count(const struct topology *topology);
@@ -32,5 +68,13 @@ bool topology_are_peers(const struct topology *topology, int gpu, int other_gpu)
 const char *topology_peer_reason(const struct topology *topology, int gpu, int other_gpu);
 
 bool topology_has_nvswitch(const struct topology *topology);
+
+const char *topology_nic_name(const struct topology *topology, int nic);
+
+/* The NIC that a rank on this GPU uses: the closest, with RDMA if any NIC has it. -1 for none. */
+int topology_nearest_nic(const struct topology *topology, int gpu);
+
+/* "PIX", "PXB", "PHB", "NODE" or "SYS". */
+const char *topology_nic_path_class(const struct topology *topology, int gpu, int nic);
 
 #endif

@@ -1,0 +1,200 @@
+#include "harness/topology/smi_table.h"
+
+#include <string.h>
+
+enum { MAX_ROWS = TOPOLOGY_MAX_GPUS + TOPOLOGY_MAX_NICS };
+
+/* Between cells: blanks, a Markdown table's bars, or a spreadsheet's separators and quotes. */
+static const char separators[] = " \t|,;\"";
+
+struct reading {
+    GPtrArray *rows;
+    GHashTable *nic_legend;
+    bool saw_status_table;
+};
+
+static void row_free(void *data) {
+    struct smi_row *row = data;
+    g_free(row->name);
+    g_free(row->cpu_affinity);
+    g_array_unref(row->cells);
+    g_free(row);
+}
+
+/* Cells may be fused, so none needs a separator after it. Returns its length, or 0. */
+static size_t scan_cell(const char *text, struct smi_cell *cell) {
+    *cell = (struct smi_cell){PATH_SYS, 0};
+    if (g_ascii_strncasecmp(text, "SOC", 3) == 0) {
+        return 3;
+    }
+    if (g_ascii_strncasecmp(text, "NV", 2) == 0 && text[2] >= '1' && text[2] <= '9') {
+        bool two_digits = g_ascii_isdigit(text[3]);
+        int links = two_digits ? (text[2] - '0') * 10 + (text[3] - '0') : text[2] - '0';
+        *cell = (struct smi_cell){PATH_SELF, links};
+        return two_digits ? 4 : 3;
+    }
+    for (enum pci_path path = PATH_SELF; path <= PATH_SYS; path++) {
+        size_t length = strlen(pci_path_name(path));
+        if (g_ascii_strncasecmp(text, pci_path_name(path), length) == 0) {
+            cell->path = path;
+            return length;
+        }
+    }
+    return 0;
+}
+
+static const char *scan_cells(const char *text, GArray *cells) {
+    struct smi_cell cell;
+    text += strspn(text, separators);
+    for (size_t length; cells->len <= MAX_ROWS && (length = scan_cell(text, &cell)) > 0;) {
+        g_array_append_val(cells, cell);
+        text += length + strspn(text + length, separators);
+    }
+    return text;
+}
+
+/* "GPU3", or a NIC's name, which ends in a digit before any cell that is fused to it. */
+static size_t scan_label(const char *text, int *gpu_number) {
+    *gpu_number = -1;
+    size_t digits = g_ascii_strncasecmp(text, "GPU", 3) == 0 ? strspn(text + 3, "0123456789") : 0;
+    if (digits > 0 && digits < 5) {
+        *gpu_number = (int)g_ascii_strtoull(text + 3, NULL, 10);
+        return 3 + digits;
+    }
+    size_t length = strcspn(text, separators);
+    for (size_t at = 1; at < length; at++) {
+        struct smi_cell cell;
+        if (g_ascii_isdigit(text[at - 1]) && g_ascii_isupper(text[at]) &&
+            scan_cell(text + at, &cell) > 0) {
+            return at;
+        }
+    }
+    return length;
+}
+
+static void read_line(struct reading *reading, const char *line, int number) {
+    line += strspn(line, " \t|\">#"); /* also a mail's quotation, or a comment */
+    int gpu_number = -1;
+    size_t length = scan_label(line, &gpu_number);
+    if (g_ascii_strncasecmp(line, "NIC", 3) == 0 && line[length - 1] == ':') {
+        g_hash_table_insert(reading->nic_legend, g_ascii_strup(line, (gssize)length - 1),
+                            printable_name(line + length));
+        return;
+    }
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(struct smi_cell));
+    const char *rest = scan_cells(line + length, cells);
+    if (gpu_number >= 0 && g_regex_match_simple("^(OK|[CGT]?NS)\\b", rest, 0, 0)) {
+        reading->saw_status_table = true;
+        return;
+    }
+    /* Prose has a word that starts like a cell now and then, but hardly a row of them. */
+    bool is_row = gpu_number >= 0 ? cells->len > 0 : cells->len > 1 && reading->rows->len > 0;
+    if (!is_row) {
+        return;
+    }
+    struct smi_row *row = g_new(struct smi_row, 1);
+    g_autofree char *label = g_strndup(line, length);
+    *row = (struct smi_row){
+        .name = printable_name(label),
+        .gpu_number = gpu_number,
+        .line = number,
+        .cells = g_steal_pointer(&cells),
+        .cpu_affinity =
+            g_ascii_isdigit(*rest) ? g_strndup(rest, strspn(rest, "0123456789-")) : NULL,
+    };
+    g_ptr_array_add(reading->rows, row);
+}
+
+/* Terminal escapes, also as they look once the escape character is lost, and no-break spaces. */
+static char *plain_text(const char *text) {
+    g_autoptr(GRegex) noise = g_regex_new(
+        "(\x1b|\\^\\[|\xef\xbf\xbd)?\\[[0-9;]{0,16}m|\xc2\xa0|\xe2\x80\xaf", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(noise, text, -1, 0, " ", 0, NULL);
+}
+
+static bool check_shape(const GPtrArray *rows, GError **error) {
+    for (guint i = 0; i < rows->len; i++) {
+        const struct smi_row *row = rows->pdata[i];
+        for (guint j = 0; j < i; j++) {
+            if (strcmp(row->name, ((const struct smi_row *)rows->pdata[j])->name) == 0) {
+                return bad_input(error, "line %d: a second row for %s; keep one table", row->line,
+                                 row->name);
+            }
+        }
+    }
+    for (guint i = 0; i < rows->len; i++) {
+        const struct smi_row *row = rows->pdata[i];
+        if (row->cells->len != rows->len) {
+            return bad_input(error,
+                             "line %d: %s has %u path classes, but the table has %u rows; a row "
+                             "is missing, wrapped or misspelt",
+                             row->line, row->name, row->cells->len, rows->len);
+        }
+    }
+    return true;
+}
+
+static bool check_cells(const GPtrArray *rows, GError **error) {
+    for (guint i = 0; i < rows->len; i++) {
+        const struct smi_row *row = rows->pdata[i];
+        for (guint j = 0; j <= i; j++) {
+            const struct smi_row *other = rows->pdata[j];
+            struct smi_cell there = smi_table_cell(rows, i, j);
+            struct smi_cell back = smi_table_cell(rows, j, i);
+            if ((there.path == PATH_SELF && there.nvlinks == 0) != (i == j)) {
+                return bad_input(error, "line %d: %s must have X in its own column, and only there",
+                                 row->line, row->name);
+            }
+            if (there.path != back.path || there.nvlinks != back.nvlinks) {
+                return bad_input(error, "line %d: %s and %s disagree on the path between them",
+                                 row->line, row->name, other->name);
+            }
+        }
+    }
+    return true;
+}
+
+static void name_nics(const struct reading *reading) {
+    for (guint i = 0; i < reading->rows->len; i++) {
+        struct smi_row *row = reading->rows->pdata[i];
+        g_autofree char *label = g_ascii_strup(row->name, -1);
+        const char *name = g_hash_table_lookup(reading->nic_legend, label);
+        if (name != NULL && name[0] != '\0') {
+            g_free(row->name);
+            row->name = g_strndup(name, strcspn(name, separators));
+        }
+    }
+}
+
+GPtrArray *smi_table_parse(const char *text, GError **error) {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(row_free);
+    g_autoptr(GHashTable) legend = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    struct reading reading = {.rows = rows, .nic_legend = legend};
+    g_autofree char *plain = plain_text(text);
+
+    char *next = plain;
+    for (int number = 1; next != NULL && rows->len <= MAX_ROWS; number++) {
+        char *line = next;
+        next = strpbrk(line, "\r\n");
+        if (next != NULL) {
+            size_t ending = next[0] == '\r' && next[1] == '\n' ? 2 : 1;
+            *next = '\0';
+            next += ending;
+        }
+        read_line(&reading, line, number);
+    }
+
+    if (rows->len > MAX_ROWS) {
+        bad_input(error, "more rows than the limit of %d GPUs and %d NICs", TOPOLOGY_MAX_GPUS,
+                  TOPOLOGY_MAX_NICS);
+    } else if (rows->len == 0) {
+        bad_input(error, "no GPU can be identified: %s",
+                  reading.saw_status_table
+                      ? "this is the output of `nvidia-smi topo -p2p`; use `nvidia-smi topo -m`"
+                      : "this is not hwloc XML, NCCL XML or the output of `nvidia-smi topo -m`");
+    } else if (check_shape(rows, error) && check_cells(rows, error)) {
+        name_nics(&reading);
+        return g_steal_pointer(&rows);
+    }
+    return NULL;
+}
