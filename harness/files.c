@@ -1,0 +1,29 @@
+#include "harness/files.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+GString *file_read_limited(const char *path, uint64_t limit_bytes, GError **error) {
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL) {
+        bad_input(error, "%s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    char block[BUFSIZ];
+    while (bytes->len <= limit_bytes && !feof(file) && !ferror(file)) {
+        g_string_append_len(bytes, block, (gssize)fread(block, 1, sizeof block, file));
+    }
+    const int failure = ferror(file) ? errno : 0;
+    fclose(file);
+    if (failure != 0) {
+        bad_input(error, "%s: %s", path, g_strerror(failure));
+        return NULL;
+    }
+    if (bytes->len > limit_bytes) {
+        g_autofree char *limit = g_format_size_full(limit_bytes, G_FORMAT_SIZE_IEC_UNITS);
+        bad_input(error, "%s: the file is larger than the limit of %s", path, limit);
+        return NULL;
+    }
+    return g_steal_pointer(&bytes);
+}
