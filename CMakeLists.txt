@@ -31,6 +31,7 @@ set_property(SOURCE harness/locations.c APPEND PROPERTY COMPILE_DEFINITIONS
              CAUSEWAY_SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}")
 causeway_add_sources(model)
 causeway_add_sources(protocols)
+add_subdirectory(real)
 causeway_add_sources(report)
 
 # Struct padding travels in messages and stays in cells, where stray bytes would split states.

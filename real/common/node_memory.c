@@ -1,0 +1,99 @@
+#include "real/common/node_memory.h"
+
+#include "real/common/pages.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Extents are never reused, and only pages that were touched cost anything. */
+#define FILE_BYTES (UINT64_C(1) << 46U)
+
+enum { RECORD_ALIGNMENT = 64 };
+
+static bool map_records(int fd, struct node_memory *memory, GError **error) {
+    memory->fd = fd;
+    memory->header = pages_pointer(node_memory_map(memory, 0, NODE_RECORDS_BYTES, 0));
+    if (memory->header == NULL) {
+        unavailable(error, "cannot map shared memory: %s", g_strerror(errno));
+        close(fd);
+        return false;
+    }
+    return true;
+}
+
+bool node_memory_create(struct node_memory *memory, GError **error) {
+    const int fd = memfd_create("causeway", MFD_CLOEXEC);
+    if (fd < 0) {
+        return unavailable(error, "cannot create shared memory: %s", g_strerror(errno));
+    }
+    if (ftruncate(fd, (off_t)FILE_BYTES) != 0) {
+        unavailable(error, "cannot size shared memory: %s", g_strerror(errno));
+        close(fd);
+        return false;
+    }
+    if (!map_records(fd, memory, error)) {
+        return false;
+    }
+    memory->header->records_used = sizeof(struct node_header);
+    memory->header->extents_used = NODE_RECORDS_BYTES;
+    return true;
+}
+
+bool node_memory_attach(int creator_pid, int creator_fd, struct node_memory *memory,
+                        GError **error) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", creator_pid, creator_fd);
+    const int fd = open(path, O_RDWR | O_CLOEXEC);
+    if (fd < 0) {
+        return unavailable(error, "cannot open the node's shared memory at %s: %s", path,
+                           g_strerror(errno));
+    }
+    return map_records(fd, memory, error);
+}
+
+void node_memory_close(struct node_memory *memory) {
+    pages_free(pages_address(memory->header), NODE_RECORDS_BYTES);
+    close(memory->fd);
+    memory->header = NULL;
+}
+
+static uint64_t take(_Atomic uint64_t *used, uint64_t size, uint64_t limit) {
+    const uint64_t offset = atomic_fetch_add(used, size);
+    return offset + size <= limit ? offset : 0;
+}
+
+uint64_t node_memory_new_record(struct node_memory *memory, size_t size) {
+    const uint64_t padded = (size + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+    return take(&memory->header->records_used, padded, NODE_RECORDS_BYTES);
+}
+
+uint64_t node_memory_new_extent(struct node_memory *memory, uint64_t size) {
+    if (size > FILE_BYTES) {
+        return 0;
+    }
+    return take(&memory->header->extents_used, pages_round_up(size), FILE_BYTES);
+}
+
+void node_memory_discard(struct node_memory *memory, uint64_t offset, uint64_t size) {
+    /* If this fails, the pages merely stay until the run ends. */
+    (void)fallocate(memory->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset,
+                    (off_t)pages_round_up(size));
+}
+
+cw_ptr node_memory_map(struct node_memory *memory, uint64_t offset, uint64_t size, cw_ptr address) {
+    const int flags = MAP_SHARED | MAP_NORESERVE | (address != 0 ? MAP_FIXED : 0);
+    void *pages = mmap(pages_pointer(address), size, PROT_READ | PROT_WRITE, flags, memory->fd,
+                       (off_t)offset);
+    return pages == MAP_FAILED ? 0 : pages_address(pages);
+}
+
+bool node_memory_charge(_Atomic uint64_t *used, uint64_t amount, uint64_t limit) {
+    uint64_t before = atomic_load(used);
+    do {
+        if (amount > limit || before > limit - amount) {
+            return false;
+        }
+    } while (!atomic_compare_exchange_weak(used, &before, before + amount));
+    return true;
+}

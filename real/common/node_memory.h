@@ -1,0 +1,62 @@
+/* The memory that the ranks of one node share. It is one sparse file with no name, so nothing is
+ * left behind however the processes end. Its start holds small records and is always mapped; the
+ * rest is handed out in page-aligned extents. Offsets mean the same to every rank of the node. */
+#ifndef REAL_COMMON_NODE_MEMORY_H
+#define REAL_COMMON_NODE_MEMORY_H
+
+#include "harness/error.h"
+
+#include <causeway/protocol/ranks.h>
+#include <stdatomic.h>
+
+#define NODE_RECORDS_BYTES CW_GIB
+
+/* A rank's queue of packets. Each field has a cache line, as different processes write them. */
+struct node_inbox {
+    _Alignas(64) _Atomic uint64_t newest;
+    _Alignas(64) _Atomic uint64_t first;
+    _Alignas(64) _Atomic uint64_t returned; /* this rank's envelopes that their readers gave back */
+};
+
+struct node_header {
+    _Atomic uint64_t records_used;
+    _Atomic uint64_t extents_used;
+    _Atomic uint64_t newest_segment;
+    _Atomic uint64_t shared_bytes;
+    _Atomic uint64_t pinned_bytes;
+    _Atomic uint64_t device_bytes[CW_RANKS_MAX]; /* by the lowest rank on the GPU */
+    _Atomic uint64_t faults;
+    _Atomic uint32_t turn; /* of a forced schedule */
+    _Atomic bool forcing_ended;
+    struct node_inbox inboxes[CW_RANKS_MAX];
+};
+
+struct node_memory {
+    int fd;
+    struct node_header *header;
+};
+
+/* Forked processes inherit it. Another process of the same user attaches by process id and fd. */
+bool node_memory_create(struct node_memory *memory, GError **error);
+bool node_memory_attach(int creator_pid, int creator_fd, struct node_memory *memory,
+                        GError **error);
+void node_memory_close(struct node_memory *memory);
+
+/* A zeroed record that lasts to the end of the run. 0 if there is no room. */
+uint64_t node_memory_new_record(struct node_memory *memory, size_t size);
+
+static inline void *node_memory_record(const struct node_memory *memory, uint64_t offset) {
+    return (char *)memory->header + offset;
+}
+
+/* A zeroed extent. 0 if there is no room. Discarding one gives its pages back to the system. */
+uint64_t node_memory_new_extent(struct node_memory *memory, uint64_t size);
+void node_memory_discard(struct node_memory *memory, uint64_t offset, uint64_t size);
+
+/* Maps an extent at `address`, or anywhere if that is 0. Gives 0 on failure. */
+cw_ptr node_memory_map(struct node_memory *memory, uint64_t offset, uint64_t size, cw_ptr address);
+
+/* Adds to a count unless it would pass `limit`. */
+bool node_memory_charge(_Atomic uint64_t *used, uint64_t amount, uint64_t limit);
+
+#endif

@@ -1,0 +1,112 @@
+/* What a rank needs of a GPU. The rank has checked every address and handle, and has imposed the
+ * scenario's machine, before it calls one of these. A process has one rank and so one adapter,
+ * which keeps its state to itself. Statuses are the CUDA driver's. */
+#ifndef REAL_DEVICE_ADAPTER_H
+#define REAL_DEVICE_ADAPTER_H
+
+#include "harness/driver/context.h"
+#include "real/common/node_memory.h"
+#include "real/common/paint.h"
+
+#include <causeway/protocol/streams.h>
+
+/* The adapter's own handles. The null stream is the legacy default one. */
+typedef void *device_stream;
+typedef void *device_event;
+
+enum work_kind {
+    WORK_COPY,
+    WORK_KERNEL_COPY,
+    WORK_FILL,
+    WORK_PAINT, /* the application's kernel */
+    WORK_WAIT_FLAG,
+    WORK_SET_FLAG,
+};
+
+struct work {
+    enum work_kind kind;
+    struct site site;
+    cw_memory to_memory; /* also of a fill or a flag */
+    cw_memory from_memory;
+    bool sync_memops; /* it touches an allocation that has that attribute */
+    union {
+        cw_rectangle copy;
+        struct paint paint;
+        struct {
+            cw_ptr to;
+            uint64_t size;
+            uint8_t value;
+        } fill;
+        struct {
+            cw_ptr address;
+            uint32_t value;
+            cw_compare compare;
+            cw_order order;
+        } flag;
+    };
+};
+
+struct adapter_setup {
+    const struct run *run;
+    int rank;
+    struct node_memory *memory;
+    uint64_t seed;
+    bool delays;
+    _Atomic uint64_t *progress; /* to raise while streams get work done, if that can be seen */
+};
+
+struct adapter {
+    /* Appends the bus id (uint64_t) of each GPU, in the order of the adapter's numbers for them. */
+    bool (*open)(const struct adapter_setup *setup, GArray *bus_ids, GError **error);
+    void (*describe)(int gpu, GString *text);
+    bool (*can_access_peer)(int gpu, int peer_gpu);
+    cw_status (*context_create)(int gpu);
+    /* Lets another thread use the context. */
+    void (*context_enter)(void);
+    cw_status (*peer_set)(int peer_gpu, bool enabled);
+
+    /* For device and pinned memory. */
+    cw_status (*allocate)(cw_memory memory, uint64_t size, cw_ptr *address);
+    cw_status (*release)(cw_memory memory, cw_ptr address, uint64_t size);
+    cw_status (*host_register)(cw_ptr address, uint64_t size);
+    cw_status (*host_unregister)(cw_ptr address);
+    cw_status (*sync_memops)(cw_ptr address);
+
+    /* The asynchronous form of a call; and the blocking form of a copy or a fill. */
+    cw_status (*enqueue)(device_stream stream, const struct work *work);
+    cw_status (*run_blocking)(const struct work *work);
+
+    /* The harness's own accesses to device memory: complete on return, and ordered with nothing. */
+    cw_status (*paint_now)(const struct paint *paint);
+    cw_status (*read_now)(cw_ptr address, uint64_t size, void *bytes);
+
+    cw_status (*stream_create)(unsigned flags, device_stream *stream);
+    cw_status (*stream_destroy)(device_stream stream);
+    cw_status (*stream_query)(device_stream stream);
+    cw_status (*stream_synchronize)(device_stream stream);
+    cw_status (*stream_wait_event)(device_stream stream, device_event event);
+    cw_status (*synchronize)(void);
+
+    cw_status (*event_create)(unsigned flags, device_event *event);
+    cw_status (*event_destroy)(device_event event);
+    cw_status (*event_record)(device_event event, device_stream stream);
+    cw_status (*event_query)(device_event event);
+    cw_status (*event_synchronize)(device_event event);
+
+    cw_status (*ipc_export)(cw_ptr base, cw_ipc_handle *handle);
+    cw_status (*ipc_open)(const cw_ipc_handle *handle, cw_ptr *base);
+    cw_status (*ipc_close)(cw_ptr base);
+    cw_status (*ipc_export_event)(device_event event, cw_ipc_handle *handle);
+    cw_status (*ipc_open_event)(const cw_ipc_handle *handle, device_event *event);
+
+    /* Optional, and called from a signal handler: the work that this thread is carrying out. */
+    const struct work *(*work_in_hand)(void);
+};
+
+const struct adapter *host_adapter(void);
+
+/* Null, with `error`, in a build without the CUDA toolkit. Sets the environment for the driver, so
+ * it comes before any other thread. */
+const struct adapter *cuda_adapter(const struct node_settings *settings, GError **error);
+
+#endif

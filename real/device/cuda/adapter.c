@@ -1,0 +1,245 @@
+/* A real GPU, through the driver API. Nearly every operation is one call of the driver's. */
+#include "real/device/adapter.h"
+
+#include "real/common/pages.h"
+#include "real/device/cuda/work.h"
+
+#include <string.h>
+
+enum { HARDWARE_QUEUES_MAX = 32, NAME_BYTES = 128 };
+
+G_STATIC_ASSERT(sizeof(CUipcMemHandle) == sizeof(cw_ipc_handle));
+G_STATIC_ASSERT(sizeof(CUipcEventHandle) == sizeof(cw_ipc_handle));
+
+static CUcontext context;
+
+static CUdevice device_of(int gpu) {
+    CUdevice device = 0;
+    cuda.cuDeviceGet(&device, gpu);
+    return device;
+}
+
+static uint64_t attribute_of(int gpu, CUdevice_attribute attribute) {
+    int value = 0;
+    cuda.cuDeviceGetAttribute(&value, attribute, device_of(gpu));
+    return (uint64_t)value;
+}
+
+static uint64_t bus_id_of(int gpu) {
+    return attribute_of(gpu, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID) << 16U |
+           attribute_of(gpu, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID) << 8U |
+           attribute_of(gpu, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID) << 3U;
+}
+
+static bool open_cuda(const struct adapter_setup *setup, GArray *bus_ids, GError **error) {
+    if (!cuda_driver_load(error)) {
+        return false;
+    }
+    (void)setup;
+    int count = 0;
+    if (cuda.cuDeviceGetCount(&count) != CUDA_SUCCESS || count == 0) {
+        return unavailable(error, "the CUDA driver shows no GPU");
+    }
+    for (int gpu = 0; gpu < count; gpu++) {
+        const uint64_t bus_id = bus_id_of(gpu);
+        g_array_append_val(bus_ids, bus_id);
+    }
+    return true;
+}
+
+static void describe(int gpu, GString *text) {
+    char name[NAME_BYTES] = "GPU";
+    int version = 0;
+    cuda.cuDeviceGetName(name, sizeof name, device_of(gpu));
+    cuda.cuDriverGetVersion(&version);
+    g_string_append_printf(text, "%s (CUDA device %d, driver API %d.%d)", name, gpu, version / 1000,
+                           version % 1000 / 10);
+}
+
+static bool can_access_peer(int gpu, int peer_gpu) {
+    int can = 0;
+    cuda.cuDeviceCanAccessPeer(&can, device_of(gpu), device_of(peer_gpu));
+    return can != 0;
+}
+
+static cw_status context_create(int gpu) {
+    CW_TRY(CUDA(cuDevicePrimaryCtxRetain(&context, device_of(gpu))));
+    CW_TRY(CUDA(cuCtxSetCurrent(context)));
+    return cuda_work_open(device_of(gpu));
+}
+
+static void context_enter(void) {
+    cuda.cuCtxSetCurrent(context);
+}
+
+static cw_status peer_set(int peer_gpu, bool enabled) {
+    CUcontext peer = NULL;
+    CW_TRY(CUDA(cuDevicePrimaryCtxRetain(&peer, device_of(peer_gpu))));
+    return enabled ? CUDA(cuCtxEnablePeerAccess(peer, 0)) : CUDA(cuCtxDisablePeerAccess(peer));
+}
+
+static cw_status allocate(cw_memory memory, uint64_t size, cw_ptr *address) {
+    if (memory == CW_DEVICE) {
+        CUdeviceptr pointer = 0;
+        CW_TRY(CUDA(cuMemAlloc(&pointer, size)));
+        *address = pointer;
+    } else {
+        void *pointer = NULL;
+        CW_TRY(CUDA(cuMemHostAlloc(&pointer, size, CU_MEMHOSTALLOC_DEVICEMAP)));
+        *address = pages_address(pointer);
+    }
+    return CW_OK;
+}
+
+static cw_status release(cw_memory memory, cw_ptr address, uint64_t size) {
+    (void)size;
+    return memory == CW_DEVICE ? CUDA(cuMemFree(address))
+                               : CUDA(cuMemFreeHost(pages_pointer(address)));
+}
+
+static cw_status host_register(cw_ptr address, uint64_t size) {
+    return CUDA(cuMemHostRegister(pages_pointer(address), size, CU_MEMHOSTREGISTER_DEVICEMAP));
+}
+
+static cw_status host_unregister(cw_ptr address) {
+    return CUDA(cuMemHostUnregister(pages_pointer(address)));
+}
+
+static cw_status sync_memops(cw_ptr address) {
+    const unsigned on = 1;
+    return CUDA(cuPointerSetAttribute(&on, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, address));
+}
+
+static cw_status stream_create(unsigned flags, device_stream *stream) {
+    CUstream created = NULL;
+    CW_TRY(CUDA(cuStreamCreate(&created, flags)));
+    *stream = created;
+    return CW_OK;
+}
+
+static cw_status stream_destroy(device_stream stream) {
+    return CUDA(cuStreamDestroy(stream));
+}
+
+static cw_status stream_query(device_stream stream) {
+    return CUDA(cuStreamQuery(stream));
+}
+
+static cw_status stream_synchronize(device_stream stream) {
+    return CUDA(cuStreamSynchronize(stream));
+}
+
+static cw_status stream_wait_event(device_stream stream, device_event event) {
+    return CUDA(cuStreamWaitEvent(stream, event, 0));
+}
+
+static cw_status synchronize(void) {
+    return CUDA(cuCtxSynchronize());
+}
+
+static cw_status event_create(unsigned flags, device_event *event) {
+    CUevent created = NULL;
+    CW_TRY(CUDA(cuEventCreate(&created, flags)));
+    *event = created;
+    return CW_OK;
+}
+
+static cw_status event_destroy(device_event event) {
+    return CUDA(cuEventDestroy(event));
+}
+
+static cw_status event_record(device_event event, device_stream stream) {
+    return CUDA(cuEventRecord(event, stream));
+}
+
+static cw_status event_query(device_event event) {
+    return CUDA(cuEventQuery(event));
+}
+
+static cw_status event_synchronize(device_event event) {
+    return CUDA(cuEventSynchronize(event));
+}
+
+static cw_status ipc_export(cw_ptr base, cw_ipc_handle *handle) {
+    CUipcMemHandle native;
+    CW_TRY(CUDA(cuIpcGetMemHandle(&native, base)));
+    memcpy(handle, &native, sizeof native);
+    return CW_OK;
+}
+
+static cw_status ipc_open(const cw_ipc_handle *handle, cw_ptr *base) {
+    CUipcMemHandle native;
+    CUdeviceptr pointer = 0;
+    memcpy(&native, handle, sizeof native);
+    CW_TRY(CUDA(cuIpcOpenMemHandle(&pointer, native, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS)));
+    *base = pointer;
+    return CW_OK;
+}
+
+static cw_status ipc_close(cw_ptr base) {
+    return CUDA(cuIpcCloseMemHandle(base));
+}
+
+static cw_status ipc_export_event(device_event event, cw_ipc_handle *handle) {
+    CUipcEventHandle native;
+    CW_TRY(CUDA(cuIpcGetEventHandle(&native, event)));
+    memcpy(handle, &native, sizeof native);
+    return CW_OK;
+}
+
+static cw_status ipc_open_event(const cw_ipc_handle *handle, device_event *event) {
+    CUipcEventHandle native;
+    CUevent opened = NULL;
+    memcpy(&native, handle, sizeof native);
+    CW_TRY(CUDA(cuIpcOpenEventHandle(&opened, native)));
+    *event = opened;
+    return CW_OK;
+}
+
+/* Without hw_queues the model gives each stream its own queue, so ask for as many as there are,
+ * unless the user has. */
+static void choose_hardware_queues(uint32_t hw_queues) {
+    g_autofree char *count = g_strdup_printf(
+        "%u", hw_queues > 0 ? MIN(hw_queues, HARDWARE_QUEUES_MAX) : (uint32_t)HARDWARE_QUEUES_MAX);
+    g_setenv("CUDA_DEVICE_MAX_CONNECTIONS", count, hw_queues > 0);
+    g_setenv("CUDA_DEVICE_MAX_COPY_CONNECTIONS", count, hw_queues > 0);
+}
+
+const struct adapter *cuda_adapter(const struct node_settings *settings, GError **error) {
+    static const struct adapter adapter = {
+        .open = open_cuda,
+        .describe = describe,
+        .can_access_peer = can_access_peer,
+        .context_create = context_create,
+        .context_enter = context_enter,
+        .peer_set = peer_set,
+        .allocate = allocate,
+        .release = release,
+        .host_register = host_register,
+        .host_unregister = host_unregister,
+        .sync_memops = sync_memops,
+        .enqueue = cuda_work_enqueue,
+        .run_blocking = cuda_work_run_blocking,
+        .paint_now = cuda_work_paint_now,
+        .read_now = cuda_work_read_now,
+        .stream_create = stream_create,
+        .stream_destroy = stream_destroy,
+        .stream_query = stream_query,
+        .stream_synchronize = stream_synchronize,
+        .stream_wait_event = stream_wait_event,
+        .synchronize = synchronize,
+        .event_create = event_create,
+        .event_destroy = event_destroy,
+        .event_record = event_record,
+        .event_query = event_query,
+        .event_synchronize = event_synchronize,
+        .ipc_export = ipc_export,
+        .ipc_open = ipc_open,
+        .ipc_close = ipc_close,
+        .ipc_export_event = ipc_export_event,
+        .ipc_open_event = ipc_open_event,
+    };
+    (void)error;
+    choose_hardware_queues(settings->hw_queues);
+    return &adapter;
+}

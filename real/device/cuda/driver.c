@@ -1,0 +1,37 @@
+#include "real/device/cuda/driver.h"
+
+#include <dlfcn.h>
+
+struct cuda_driver cuda;
+
+static const struct {
+    const char *symbol;
+    void *slot;
+} functions[] = {
+#define CUDA_ENTRY(name) {G_STRINGIFY(name), &cuda.name},
+    CUDA_FUNCTIONS(CUDA_ENTRY)
+#undef CUDA_ENTRY
+};
+
+bool cuda_driver_load(GError **error) {
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (library == NULL) {
+        return unavailable(error, "cannot load the CUDA driver: %s", dlerror());
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+        void *function = dlsym(library, functions[i].symbol);
+        if (function == NULL) {
+            return unavailable(error, "the CUDA driver is too old: it has no %s",
+                               functions[i].symbol);
+        }
+        *(void **)functions[i].slot = function;
+    }
+    const CUresult result = cuda.cuInit(0);
+    if (result != CUDA_SUCCESS) {
+        const char *meaning = NULL;
+        cuda.cuGetErrorString(result, &meaning);
+        return unavailable(error, "the CUDA driver does not start: %s (error %d)",
+                           meaning != NULL ? meaning : "unknown", (int)result);
+    }
+    return true;
+}

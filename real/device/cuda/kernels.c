@@ -1,0 +1,131 @@
+#include "real/device/cuda/kernels.h"
+
+enum { THREADS_PER_BLOCK = 256, BLOCKS_MAX = 1024, VECTOR_BYTES = 16 };
+
+/* clang-format off */
+
+/* Sets %i to the thread's index, and %step to the number of threads. */
+#define THREAD_INDEX                                \
+    "  .reg .u32 %block, %width, %thread, %blocks;\n" \
+    "  .reg .u64 %i, %step;\n"                      \
+    "  mov.u32 %block, %ctaid.x;\n"                 \
+    "  mov.u32 %width, %ntid.x;\n"                  \
+    "  mov.u32 %thread, %tid.x;\n"                  \
+    "  mov.u32 %blocks, %nctaid.x;\n"               \
+    "  mad.lo.u32 %thread, %block, %width, %thread;\n" \
+    "  cvt.u64.u32 %i, %thread;\n"                  \
+    "  mul.wide.u32 %step, %blocks, %width;\n"
+
+static const char source[] =
+    ".version 6.0\n"
+    ".target sm_50\n"
+    ".address_size 64\n"
+
+    /* Copies `vectors` pieces of 16 bytes, and then the bytes that are left of `size`. */
+    ".visible .entry copy(.param .u64 to, .param .u64 from, .param .u64 vectors,\n"
+    "                     .param .u64 size) {\n"
+    THREAD_INDEX
+    "  .reg .u64 %to, %from, %vectors, %size, %v, %at, %low, %high;\n"
+    "  .reg .u16 %byte;\n"
+    "  .reg .pred %done;\n"
+    "  ld.param.u64 %to, [to];\n"
+    "  ld.param.u64 %from, [from];\n"
+    "  ld.param.u64 %vectors, [vectors];\n"
+    "  ld.param.u64 %size, [size];\n"
+    "  mov.u64 %v, %i;\n"
+    "  mad.lo.u64 %i, %vectors, 16, %i;\n"
+    "next_vector:\n"
+    "  setp.ge.u64 %done, %v, %vectors;\n"
+    "  @%done bra next_byte;\n"
+    "  mad.lo.u64 %at, %v, 16, %from;\n"
+    "  ld.global.v2.u64 {%low, %high}, [%at];\n"
+    "  mad.lo.u64 %at, %v, 16, %to;\n"
+    "  st.global.v2.u64 [%at], {%low, %high};\n"
+    "  add.u64 %v, %v, %step;\n"
+    "  bra next_vector;\n"
+    "next_byte:\n"
+    "  setp.ge.u64 %done, %i, %size;\n"
+    "  @%done ret;\n"
+    "  add.u64 %at, %from, %i;\n"
+    "  ld.global.u8 %byte, [%at];\n"
+    "  add.u64 %at, %to, %i;\n"
+    "  st.global.u8 [%at], %byte;\n"
+    "  add.u64 %i, %i, %step;\n"
+    "  bra next_byte;\n"
+    "}\n"
+
+    /* paint_render, with a thread for each byte. */
+    ".visible .entry paint(.param .u64 address, .param .u64 size, .param .u64 row,\n"
+    "                      .param .u64 gap, .param .u64 filler, .param .u64 seed,\n"
+    "                      .param .u64 offset) {\n"
+    THREAD_INDEX
+    "  .reg .u64 %address, %size, %row, %gap, %filler, %seed, %offset, %at, %word, %half;\n"
+    "  .reg .u32 %shift;\n"
+    "  .reg .pred %done, %patterned;\n"
+    "  ld.param.u64 %address, [address];\n"
+    "  ld.param.u64 %size, [size];\n"
+    "  ld.param.u64 %row, [row];\n"
+    "  ld.param.u64 %gap, [gap];\n"
+    "  ld.param.u64 %filler, [filler];\n"
+    "  ld.param.u64 %seed, [seed];\n"
+    "  ld.param.u64 %offset, [offset];\n"
+    "  setp.eq.u64 %patterned, %filler, 0;\n"
+    "next:\n"
+    "  setp.ge.u64 %done, %i, %size;\n"
+    "  @%done ret;\n"
+    "  add.u64 %at, %offset, %i;\n"
+    "  shr.u64 %word, %at, 3;\n"
+    "  add.u64 %word, %word, %seed;\n"
+    "  mul.lo.u64 %word, %word, " G_STRINGIFY(PATTERN_FIRST_FACTOR) ";\n"
+    "  shr.u64 %half, %word, 32;\n"
+    "  xor.b64 %word, %word, %half;\n"
+    "  mul.lo.u64 %word, %word, " G_STRINGIFY(PATTERN_SECOND_FACTOR) ";\n"
+    "  shr.u64 %half, %word, 32;\n"
+    "  xor.b64 %word, %word, %half;\n"
+    "  or.b64 %word, %word, " G_STRINGIFY(PATTERN_TOP_BITS) ";\n"
+    "  cvt.u32.u64 %shift, %at;\n"
+    "  and.b32 %shift, %shift, 7;\n"
+    "  shl.b32 %shift, %shift, 3;\n"
+    "  shr.u64 %word, %word, %shift;\n"
+    "  selp.u64 %word, %word, %filler, %patterned;\n"
+    "  div.u64 %at, %i, %row;\n"
+    "  mad.lo.u64 %at, %at, %gap, %i;\n"
+    "  add.u64 %at, %at, %address;\n"
+    "  st.global.u8 [%at], %word;\n"
+    "  add.u64 %i, %i, %step;\n"
+    "  bra next;\n"
+    "}\n";
+
+/* clang-format on */
+
+static CUfunction copy_kernel;
+static CUfunction paint_kernel;
+
+cw_status cuda_kernels_load(void) {
+    CUmodule module = NULL;
+    CW_TRY(CUDA(cuModuleLoadData(&module, source)));
+    CW_TRY(CUDA(cuModuleGetFunction(&copy_kernel, module, "copy")));
+    return CUDA(cuModuleGetFunction(&paint_kernel, module, "paint"));
+}
+
+static cw_status launch(CUfunction kernel, CUstream stream, uint64_t items, void **arguments) {
+    const unsigned blocks = (unsigned)MIN(items / THREADS_PER_BLOCK + 1, BLOCKS_MAX);
+    return CUDA(
+        cuLaunchKernel(kernel, blocks, 1, 1, THREADS_PER_BLOCK, 1, 1, 0, stream, arguments, NULL));
+}
+
+cw_status cuda_kernels_copy(CUstream stream, CUdeviceptr to, CUdeviceptr from, uint64_t size) {
+    uint64_t vectors = (to | from) % VECTOR_BYTES == 0 ? size / VECTOR_BYTES : 0;
+    return launch(copy_kernel, stream, vectors > 0 ? vectors : size,
+                  (void *[]){&to, &from, &vectors, &size});
+}
+
+cw_status cuda_kernels_paint(CUstream stream, const struct paint *paint) {
+    struct paint copy = *paint;
+    uint64_t row = paint->layout.block != 0 ? paint->layout.block : paint->size;
+    uint64_t gap = paint->layout.stride - paint->layout.block;
+    uint64_t filler = paint->filler;
+    return launch(
+        paint_kernel, stream, paint->size,
+        (void *[]){&copy.address, &copy.size, &row, &gap, &filler, &copy.seed, &copy.offset});
+}

@@ -1,0 +1,122 @@
+#include "real/device/cuda/work.h"
+
+#include "real/common/pages.h"
+#include "real/device/cuda/kernels.h"
+
+#include <string.h>
+
+#define BOUNCE_BYTES (4 * CW_MIB)
+
+/* The harness reaches device memory by kernels on a stream of its own. A copy could be stuck behind
+ * one of the protocol's, since streams share the copy engines' queues. */
+static struct {
+    CUstream stream;
+    void *bounce;
+    bool can_flush;
+} harness;
+
+cw_status cuda_work_open(CUdevice device) {
+    int can_flush = 0;
+    CW_TRY(CUDA(
+        cuDeviceGetAttribute(&can_flush, CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES, device)));
+    harness.can_flush = can_flush != 0;
+    CW_TRY(cuda_kernels_load());
+    CW_TRY(CUDA(cuStreamCreate(&harness.stream, CU_STREAM_NON_BLOCKING)));
+    return CUDA(cuMemHostAlloc(&harness.bounce, BOUNCE_BYTES, CU_MEMHOSTALLOC_DEVICEMAP));
+}
+
+/* Registered memory need not have the same address on the GPU. */
+static cw_status as_seen_by_gpu(cw_ptr address, cw_memory memory, CUdeviceptr *pointer) {
+    *pointer = address;
+    return memory == CW_PINNED ? CUDA(cuMemHostGetDevicePointer(pointer, pages_pointer(address), 0))
+                               : CW_OK;
+}
+
+static CUmemorytype type_of(cw_memory memory) {
+    return memory == CW_DEVICE ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST;
+}
+
+static cw_status copy(CUstream stream, const struct work *work) {
+    const cw_rectangle *rectangle = &work->copy;
+    if (rectangle->rows == 1) {
+        return CUDA(cuMemcpyAsync(rectangle->to, rectangle->from, rectangle->width, stream));
+    }
+    const CUDA_MEMCPY2D rows = {.srcMemoryType = type_of(work->from_memory),
+                                .srcHost = pages_pointer(rectangle->from),
+                                .srcDevice = rectangle->from,
+                                .srcPitch = rectangle->from_pitch,
+                                .dstMemoryType = type_of(work->to_memory),
+                                .dstHost = pages_pointer(rectangle->to),
+                                .dstDevice = rectangle->to,
+                                .dstPitch = rectangle->to_pitch,
+                                .WidthInBytes = rectangle->width,
+                                .Height = rectangle->rows};
+    return CUDA(cuMemcpy2DAsync(&rows, stream));
+}
+
+static cw_status copy_by_kernel(CUstream stream, const struct work *work) {
+    CUdeviceptr to = 0;
+    CUdeviceptr from = 0;
+    CW_TRY(as_seen_by_gpu(work->copy.to, work->to_memory, &to));
+    CW_TRY(as_seen_by_gpu(work->copy.from, work->from_memory, &from));
+    return cuda_kernels_copy(stream, to, from, work->copy.width);
+}
+
+static cw_status access_flag(CUstream stream, const struct work *work) {
+    CUdeviceptr flag = 0;
+    CW_TRY(as_seen_by_gpu(work->flag.address, work->to_memory, &flag));
+    if (work->kind == WORK_SET_FLAG) {
+        return CUDA(cuStreamWriteValue32(stream, flag, work->flag.value,
+                                         work->flag.order == CW_RELAXED
+                                             ? CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER
+                                             : CU_STREAM_WRITE_VALUE_DEFAULT));
+    }
+    unsigned options =
+        work->flag.compare == CW_EQUAL ? CU_STREAM_WAIT_VALUE_EQ : CU_STREAM_WAIT_VALUE_GEQ;
+    if (work->flag.order == CW_ACQUIRE_FLUSH && harness.can_flush) {
+        options |= CU_STREAM_WAIT_VALUE_FLUSH;
+    }
+    return CUDA(cuStreamWaitValue32(stream, flag, work->flag.value, options));
+}
+
+cw_status cuda_work_enqueue(device_stream stream, const struct work *work) {
+    CUdeviceptr to = 0;
+    switch (work->kind) {
+    case WORK_COPY:
+        return copy(stream, work);
+    case WORK_KERNEL_COPY:
+        return copy_by_kernel(stream, work);
+    case WORK_FILL:
+        CW_TRY(as_seen_by_gpu(work->fill.to, work->to_memory, &to));
+        return CUDA(cuMemsetD8Async(to, work->fill.value, work->fill.size, stream));
+    case WORK_PAINT:
+        return cuda_kernels_paint(stream, &work->paint);
+    default:
+        return access_flag(stream, work);
+    }
+}
+
+cw_status cuda_work_run_blocking(const struct work *work) {
+    if (work->kind == WORK_COPY) {
+        return CUDA(cuMemcpy(work->copy.to, work->copy.from, work->copy.width));
+    }
+    CUdeviceptr to = 0;
+    CW_TRY(as_seen_by_gpu(work->fill.to, work->to_memory, &to));
+    return CUDA(cuMemsetD8(to, work->fill.value, work->fill.size));
+}
+
+cw_status cuda_work_paint_now(const struct paint *paint) {
+    CW_TRY(cuda_kernels_paint(harness.stream, paint));
+    return CUDA(cuStreamSynchronize(harness.stream));
+}
+
+cw_status cuda_work_read_now(cw_ptr address, uint64_t size, void *bytes) {
+    for (uint64_t done = 0; done < size; done += BOUNCE_BYTES) {
+        const uint64_t piece = MIN(BOUNCE_BYTES, size - done);
+        CW_TRY(cuda_kernels_copy(harness.stream, pages_address(harness.bounce), address + done,
+                                 piece));
+        CW_TRY(CUDA(cuStreamSynchronize(harness.stream)));
+        memcpy((char *)bytes + done, harness.bounce, piece);
+    }
+    return CW_OK;
+}

@@ -1,0 +1,16 @@
+/* Copies, fills, kernels and flags on a real stream. */
+#ifndef REAL_DEVICE_CUDA_WORK_H
+#define REAL_DEVICE_CUDA_WORK_H
+
+#include "real/device/adapter.h"
+#include "real/device/cuda/driver.h"
+
+/* Once the device's context is current. */
+cw_status cuda_work_open(CUdevice device);
+
+cw_status cuda_work_enqueue(device_stream stream, const struct work *work);
+cw_status cuda_work_run_blocking(const struct work *work);
+cw_status cuda_work_paint_now(const struct paint *paint);
+cw_status cuda_work_read_now(cw_ptr address, uint64_t size, void *bytes);
+
+#endif

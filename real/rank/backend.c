@@ -1,0 +1,204 @@
+#include "real/rank/backend.h"
+
+#include "real/rank/accesses.h"
+#include "real/rank/buffers.h"
+#include "real/rank/collectives.h"
+#include "real/rank/gpus.h"
+#include "real/rank/ipc.h"
+#include "real/rank/memory.h"
+#include "real/rank/streams.h"
+
+#include <string.h>
+
+struct cell {
+    struct cell_name name;
+    size_t size;
+    _Alignas(max_align_t) uint8_t bytes[];
+};
+
+static bool needs_context(const struct rank *rank, const struct call *call) {
+    const struct area *area = NULL;
+    switch (call->kind) {
+    case CALL_ALLOC:
+        return call->memory.kind != CW_HOST;
+    case CALL_FREE:
+        area = address_map_find(rank, call->memory.address);
+        return area != NULL && area->memory != CW_HOST;
+    case CALL_DEVICE_COUNT:
+    case CALL_DEVICE_BUS_ID:
+    case CALL_DEVICE_BY_BUS_ID:
+    case CALL_CAN_ACCESS_PEER:
+    case CALL_ALLGATHER:
+    case CALL_SHARED_CREATE:
+    case CALL_SHARED_ATTACH:
+    case CALL_POINTER_QUERY:
+    case CALL_CPU_COPY:
+    case CALL_INSPECT:
+    case CALL_FLAG_LOAD:
+    case CALL_FLAG_STORE:
+    case CALL_FLAG_ADD:
+    case CALL_FLAG_WAIT:
+    case CALL_NIC_REGISTER:
+    case CALL_NIC_DEREGISTER:
+    case CALL_NIC_PUT:
+    case CALL_NIC_GET:
+    case CALL_SEND_MESSAGE:
+    case CALL_ANNOUNCE:
+    case CALL_COMPLETE:
+        return false;
+    default:
+        return true;
+    }
+}
+
+static cw_status perform_nic(struct rank *rank, struct call *call) {
+    if (rank->network == NULL) {
+        return context_refuse(&rank->context, CW_ERROR_NO_NIC, "this run has no network");
+    }
+    return rank->network->perform(rank->network, call);
+}
+
+/* Follows the groups in which enum call_kind is listed. */
+static cw_status route(struct rank *rank, struct call *call) {
+    const enum call_kind kind = call->kind;
+    if (!rank->has_context && needs_context(rank, call)) {
+        return context_refuse(&rank->context, CW_ERROR_INVALID_CONTEXT,
+                              "the application has not chosen a device yet");
+    }
+    if (kind <= CALL_PEER_DISABLE) {
+        return gpus_perform(rank, call);
+    }
+    if (kind == CALL_ALLGATHER) {
+        return collectives_perform(rank, call);
+    }
+    if (kind <= CALL_SYNC_MEMOPS) {
+        return memory_perform(rank, call);
+    }
+    if (kind <= CALL_INSPECT) {
+        return accesses_perform_payload(rank, call);
+    }
+    if (kind <= CALL_STREAM_WAIT_EVENT || kind == CALL_COMPLETE_ON_STREAM) {
+        return streams_perform(rank, call);
+    }
+    if (kind <= CALL_IPC_OPEN_EVENT) {
+        return ipc_perform(rank, call);
+    }
+    if (kind <= CALL_STREAM_SET_FLAG) {
+        return accesses_perform_flag(rank, call);
+    }
+    if (kind <= CALL_NIC_FLUSH) {
+        return perform_nic(rank, call);
+    }
+    if (kind <= CALL_ANNOUNCE) {
+        return mail_perform(rank, call);
+    }
+    buffers_complete(rank, &call->request);
+    return CW_OK;
+}
+
+static cw_status perform(cw_context *me, struct call *call) {
+    struct rank *rank = rank_of(me);
+    struct whereabouts *whereabouts = &rank->whereabouts;
+    atomic_store_explicit(&whereabouts->file, me->site.file, memory_order_relaxed);
+    atomic_store_explicit(&whereabouts->line, me->site.line, memory_order_relaxed);
+    atomic_store_explicit(&whereabouts->path, me->path, memory_order_relaxed);
+    atomic_store_explicit(&whereabouts->call, (int)call->kind, memory_order_relaxed);
+    const cw_status status = route(rank, call);
+    atomic_store_explicit(&whereabouts->call, -1, memory_order_relaxed);
+    return status;
+}
+
+static guint cell_hash(const void *key) {
+    const struct cell_name *name = key;
+    return g_str_hash(name->type) ^ (g_int64_hash(&name->index) * 31U + (guint)name->path);
+}
+
+static gboolean cell_equal(const void *left_key, const void *right_key) {
+    const struct cell_name *left = left_key;
+    const struct cell_name *right = right_key;
+    return left->index == right->index && left->path == right->path &&
+           (left->type == right->type || strcmp(left->type, right->type) == 0);
+}
+
+static void *fetch_cell(cw_context *me, const struct cell_name *name, size_t size, bool read_only) {
+    (void)read_only;
+    GHashTable *cells = rank_of(me)->cells;
+    struct cell *cell = g_hash_table_lookup(cells, name);
+    if (cell == NULL) {
+        cell = g_malloc0(sizeof *cell + size);
+        cell->name = *name;
+        cell->size = size;
+        g_hash_table_add(cells, cell);
+    }
+    if (cell->size != size) {
+        context_fail(me, FINDING_MISUSE, "the cell type %s has two sizes, %zu and %zu", name->type,
+                     cell->size, size);
+    }
+    return cell->bytes;
+}
+
+static cw_ptr app_buffer(cw_context *me, cw_app_buffer buffer) {
+    return buffers_address(rank_of(me), buffer);
+}
+
+static cw_stream app_stream(cw_context *me, cw_app_stream stream) {
+    return rank_of(me)->app_streams[stream];
+}
+
+static void poll_begin(cw_context *me) {
+    rank_of(me)->poll_backoff = (struct backoff){0};
+}
+
+static void poll_again(cw_context *me) {
+    struct rank *rank = rank_of(me);
+    atomic_store_explicit(&rank->whereabouts.polling, true, memory_order_relaxed);
+    backoff_pause(&rank->poll_backoff);
+    mail_collect(rank);
+}
+
+static void mark(cw_context *me, const char *name) {
+    GHashTable *marks = rank_of(me)->marks;
+    const size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(marks, name));
+    if (count == 0) {
+        report_text(REPORT_MARK, "%s", name);
+    }
+    g_hash_table_insert(marks, (void *)name, GSIZE_TO_POINTER(count + 1));
+}
+
+static void log_line(cw_context *me, const char *line) {
+    (void)me;
+    report_text(REPORT_LOG, "%s", line);
+}
+
+static void fail(cw_context *me, enum finding_kind kind, int code, const char *message) {
+    struct rank_report report = rank_finding(rank_of(me), kind, "%s", message);
+    report.code = code;
+    report_last(&report);
+}
+
+void backend_open(struct rank *rank, const struct run *run, int number) {
+    rank->backend = (struct backend){.perform = perform,
+                                     .cell = fetch_cell,
+                                     .app_buffer = app_buffer,
+                                     .app_stream = app_stream,
+                                     .poll_begin = poll_begin,
+                                     .poll_again = poll_again,
+                                     .mark = mark,
+                                     .log = rank->options->on_log != NULL ? log_line : NULL,
+                                     .fail = fail};
+    context_init(&rank->context, &rank->backend, run, number);
+    rank->cells = g_hash_table_new(cell_hash, cell_equal);
+    rank->marks = g_hash_table_new(g_str_hash, g_str_equal);
+}
+
+void backend_report_marks(const struct rank *rank) {
+    GHashTableIter marks;
+    void *name = NULL;
+    void *count = NULL;
+    g_hash_table_iter_init(&marks, rank->marks);
+    while (g_hash_table_iter_next(&marks, &name, &count)) {
+        struct rank_report report = report_new(REPORT_MARK, "%s", (const char *)name);
+        report.count = GPOINTER_TO_SIZE(count);
+        report_send(&report);
+    }
+}

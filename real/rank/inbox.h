@@ -1,0 +1,21 @@
+/* Packets between the ranks of one node: an unbounded queue for each reader, without locks. Those
+ * of one sender stay in order. */
+#ifndef REAL_RANK_INBOX_H
+#define REAL_RANK_INBOX_H
+
+#include "real/rank/rank.h"
+
+#define PACKET_MAX (LANE_MESSAGE_MAX + 64U)
+
+/* A rank's own end. Starts as all zero. */
+struct inbox {
+    uint64_t last_read;
+    uint64_t spare;
+};
+
+void inbox_send(struct rank *rank, struct inbox *inbox, int peer, const void *packet, size_t size);
+
+/* The next packet, valid until the next call; or null. */
+const void *inbox_receive(struct rank *rank, struct inbox *inbox, size_t *size);
+
+#endif

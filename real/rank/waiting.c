@@ -1,0 +1,97 @@
+#include "real/rank/waiting.h"
+
+#include "real/rank/sources.h"
+#include "real/rank/streams.h"
+
+enum { HANDLERS_PER_TEST = 8 };
+
+static void progress_or_pause(struct rank *rank, struct backoff *backoff) {
+    if (sources_run_any(rank)) {
+        *backoff = (struct backoff){0};
+        return;
+    }
+    g_mutex_unlock(&rank->lock);
+    backoff_pause(backoff);
+    g_mutex_lock(&rank->lock);
+}
+
+void waiting_for_request(struct rank *rank, uint32_t operation) {
+    struct backoff backoff = {0};
+    while (!atomic_load_explicit(&rank->completed[operation], memory_order_relaxed)) {
+        progress_or_pause(rank, &backoff);
+    }
+}
+
+static void gather(struct rank *rank, enum channel channel, const void *mine, size_t size,
+                   void *all) {
+    struct backoff backoff = {0};
+    collectives_begin(rank, channel, mine, size);
+    do {
+        progress_or_pause(rank, &backoff);
+    } while (!collectives_try_end(rank, channel, size, all));
+}
+
+void waiting_at_barrier(struct rank *rank, enum channel channel) {
+    gather(rank, channel, NULL, 0, NULL);
+}
+
+void waiting_test(struct rank *rank) {
+    int handlers = 0;
+    while (handlers < HANDLERS_PER_TEST && sources_run_any(rank)) {
+        handlers++;
+    }
+}
+
+static bool is_idle(struct rank *rank) {
+    return sources_are_idle(rank) && streams_are_idle(rank) &&
+           (rank->network == NULL || rank->network->is_idle(rank->network));
+}
+
+struct tally {
+    int64_t balance;
+    uint64_t activity;
+};
+
+/* Each rank gives its tally when it is idle. If nothing is in flight, and no rank has done anything
+ * between two such rounds, then all were idle at once, and will stay so. */
+void waiting_for_quiet(struct rank *rank) {
+    uint64_t activity_before = UINT64_MAX;
+    for (;;) {
+        struct backoff backoff = {0};
+        do {
+            progress_or_pause(rank, &backoff);
+        } while (!is_idle(rank));
+        const struct tally mine = {mail_balance(rank), rank->activity};
+        struct tally all[CW_RANKS_MAX];
+        gather(rank, CHANNEL_QUIET, &mine, sizeof mine, all);
+        struct tally sum = {0};
+        for (int peer = 0; peer < rank->context.run->rank_count; peer++) {
+            sum.balance += all[peer].balance;
+            sum.activity += all[peer].activity;
+        }
+        if (sum.balance == 0 && sum.activity == activity_before) {
+            return;
+        }
+        activity_before = sum.activity;
+    }
+}
+
+static void *run_progress_thread(void *data) {
+    struct rank *rank = data;
+    struct backoff backoff = {0};
+    bool entered_context = false;
+    g_mutex_lock(&rank->lock);
+    while (!rank->finalizing) {
+        if (rank->has_context && !entered_context) {
+            rank->adapter->context_enter();
+            entered_context = true;
+        }
+        progress_or_pause(rank, &backoff);
+    }
+    g_mutex_unlock(&rank->lock);
+    return NULL;
+}
+
+void waiting_start_progress_thread(struct rank *rank) {
+    g_thread_unref(g_thread_new("progress", run_progress_thread, rank));
+}

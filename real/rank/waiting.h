@@ -1,0 +1,21 @@
+/* The places where the application waits, and handlers run. The rank's lock is held throughout,
+ * except during pauses. */
+#ifndef REAL_RANK_WAITING_H
+#define REAL_RANK_WAITING_H
+
+#include "real/rank/collectives.h"
+
+void waiting_for_request(struct rank *rank, uint32_t operation);
+void waiting_at_barrier(struct rank *rank, enum channel channel);
+
+/* MPI_Test. */
+void waiting_test(struct rank *rank);
+
+/* Returns on every rank once none has a message, completion or busy stream left. */
+void waiting_for_quiet(struct rank *rank);
+
+/* Runs handlers on another thread, whenever the application lets go of the lock, until the rank
+ * begins to finalize. */
+void waiting_start_progress_thread(struct rank *rank);
+
+#endif
