@@ -8,6 +8,7 @@
 #include <causeway/protocol/memory.h>
 #include <causeway/protocol/nic.h>
 #include <causeway/protocol/ranks.h>
+#include <causeway/protocol/streams.h>
 
 /* The path number of the harness's own cells and lanes, and of the cells that paths share. */
 enum { PATH_HARNESS = -1, PATH_COMMON = -2 };

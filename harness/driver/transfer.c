@@ -24,6 +24,15 @@ void transfer_pool_reset(struct transfer_pool *pool) {
     pool->used = 0;
 }
 
+bool transfer_pool_holds(const struct transfer_pool *pool, uintptr_t address) {
+    for (guint i = 0; i < pool->used; i++) {
+        if (address - (uintptr_t)pool->slots->pdata[i] < sizeof(cw_transfer)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A request keeps its slot, so that asking in a polling loop does not grow the pool. */
 static cw_transfer *pool_slot(struct transfer_pool *pool, cw_request request) {
     for (guint i = 0; i < pool->used; i++) {

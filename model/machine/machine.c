@@ -1,0 +1,142 @@
+#include "model/machine/machine.h"
+
+#include "harness/driver/dispatch.h"
+#include "model/machine/memo.h"
+#include "model/machine/world.h"
+
+static void add_standing_sources(struct machine *machine) {
+    const struct run *run = machine->study->run;
+    machine->quiet = machine_source(machine, (struct key){.kind = KEY_QUIET});
+    for (int rank = 0; rank < run->rank_count; rank++) {
+        machine_source(machine, (struct key){.kind = KEY_INIT, .rank = rank});
+        machine_source(machine, (struct key){.kind = KEY_OPENING, .rank = rank});
+        const slot_id application =
+            machine_source(machine, (struct key){.kind = KEY_APPLICATION, .rank = rank});
+        LIST_ADD(machine->applications, application);
+        machine_source(machine, (struct key){.kind = KEY_FINALIZE, .rank = rank});
+        if (protocol_polls(run->protocol)) {
+            machine_source(machine, (struct key){.kind = KEY_PROGRESS, .rank = rank});
+        }
+    }
+}
+
+struct machine *machine_new(struct study *study, struct mode mode) {
+    struct machine *machine = g_new0(struct machine, 1);
+    machine->study = study;
+    machine->mode = mode;
+    machine->stepwise = mode.fine || study->lessons.stepwise_streams;
+    machine->mode.split_streams = mode.split_streams && !machine->stepwise;
+    machine->lessons_version = study->lessons.version;
+    machine->world = world_new(machine);
+    machine->memo = memo_new();
+    add_standing_sources(machine);
+    return machine;
+}
+
+void machine_free(struct machine *machine) {
+    memo_free(machine->memo);
+    world_free(machine->world);
+    LIST_FREE(machine->values);
+    LIST_FREE(machine->sources);
+    LIST_FREE(machine->source_numbers);
+    LIST_FREE(machine->applications);
+    g_free(machine);
+}
+
+slot_id machine_slot(struct machine *machine, struct key key) {
+    uint32_t words[sizeof key / sizeof(uint32_t)];
+    memcpy(words, &key, sizeof key);
+    const slot_id slot = tuples_intern(&machine->study->keys, words);
+    machine->values.count = machine->study->keys.count;
+    LIST_RESERVE(machine->values, machine->values.count);
+    return slot;
+}
+
+static bool needs_queue(enum key_kind kind) {
+    return kind == KEY_LANE || kind == KEY_COMPLETIONS || kind == KEY_NIC_COMPLETIONS ||
+           kind == KEY_STREAM || kind == KEY_NIC;
+}
+
+slot_id machine_source(struct machine *machine, struct key key) {
+    const slot_id slot = machine_slot(machine, key);
+    if (LIST_AT(machine->source_numbers, slot) != 0) {
+        return slot;
+    }
+    struct source source = {.slot = slot, .needs_queue = needs_queue(key.kind), .key = key};
+    source.pause = machine_slot(machine, (struct key){KEY_PAUSE, key.rank, slot, 0, 0});
+    if (key.kind != KEY_STREAM && key.kind != KEY_NIC && key.kind != KEY_QUIET) {
+        source.lock = machine_slot(machine, (struct key){.kind = KEY_LOCK, .rank = key.rank});
+    }
+    LIST_ADD(machine->sources, source);
+    machine->source_numbers.items[slot] = machine->sources.count;
+    return slot;
+}
+
+void machine_apply(struct machine *machine, const struct outcome *outcome) {
+    for (uint32_t i = 0; i < outcome->change_count; i++) {
+        const struct change change = outcome->changes[i];
+        machine->values.items[change.slot] = machine_changed_value(machine, change);
+    }
+}
+
+void machine_reset(struct machine *machine) {
+    memset(machine->values.items, 0, LIST_SIZE(machine->values));
+}
+
+bool machine_is_quiet(const struct machine *machine) {
+    const uint32_t *values = machine->values.items;
+    for (uint32_t rank = 0; rank < machine->applications.count; rank++) {
+        if (values[machine->applications.items[rank]] == 0) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < machine->sources.count; i++) {
+        const struct source *source = &machine->sources.items[i];
+        if (values[source->pause] != 0 || (source->needs_queue && values[source->slot] != 0)) {
+            return false;
+        }
+    }
+    return values[machine->quiet] == 0;
+}
+
+bool machine_has_finished(const struct machine *machine) {
+    for (uint32_t i = 0; i < machine->sources.count; i++) {
+        const struct source *source = &machine->sources.items[i];
+        if (source->key.kind == KEY_FINALIZE && machine->values.items[source->slot] == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_payload_access(const struct order_effect *effect) {
+    return (effect->kind == ORDER_READ || effect->kind == ORDER_WRITE) &&
+           (effect->traits & (TRAIT_LIFETIME | TRAIT_CONTENTION)) == 0;
+}
+
+static bool accesses_overlap(const struct order_effect *first, const struct order_effect *second,
+                             struct overlap *overlap) {
+    *overlap = (struct overlap){first->slot, MAX(first->start, second->start),
+                                MIN(first->end, second->end), first->kind == ORDER_WRITE,
+                                second->kind == ORDER_WRITE};
+    return first->slot == second->slot && overlap->start < overlap->end &&
+           (overlap->first_writes || overlap->second_writes) && is_payload_access(second);
+}
+
+bool machine_steps_overlap(const struct machine *machine, const struct outcome *first,
+                           const struct outcome *second, struct overlap *overlap) {
+    const struct order_effects ones = order_effects_of(machine->study, first);
+    const struct order_effects others = order_effects_of(machine->study, second);
+    for (size_t i = 0; i < ones.count; i++) {
+        for (size_t j = 0; is_payload_access(&ones.items[i]) && j < others.count; j++) {
+            if (accesses_overlap(&ones.items[i], &others.items[j], overlap)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+uint64_t machine_bytes(const struct machine *machine) {
+    return study_bytes(machine->study) + memo_bytes(machine->memo);
+}

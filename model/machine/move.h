@@ -1,0 +1,82 @@
+/* Everything that one source can do in one state. */
+#ifndef MODEL_MACHINE_MOVE_H
+#define MODEL_MACHINE_MOVE_H
+
+#include "harness/driver/context.h"
+#include "model/machine/keys.h"
+
+/* How a step uses a resource. Two adds commute, and so do a push and a pop. */
+enum use {
+    USE_READ = 1,
+    USE_WRITE = 2,
+    USE_ADD = 4,
+    USE_PUSH = 8,
+    USE_POP = 16,
+};
+
+struct touch {
+    slot_id slot;
+    uint32_t uses;
+};
+
+enum change_kind { CHANGE_SET, CHANGE_PUSH, CHANGE_POP };
+
+struct change {
+    uint32_t kind;
+    slot_id slot;
+    uint32_t value;
+};
+
+/* Who is acting, and at which line. */
+struct origin {
+    int rank;
+    int peer; /* or -1 */
+    int path;
+    struct site site;
+};
+
+struct failure {
+    bool is_limit; /* one of the model's own, which leaves the search incomplete */
+    enum finding_kind kind;
+    int code;
+    struct origin origin;
+    slot_id object; /* for wrong data, where it is */
+    uint64_t offset;
+    char message[640];
+};
+
+/* How far a host's step got. */
+struct progress {
+    uint32_t operation; /* of the application */
+    uint32_t calls;     /* that a paused handler has finished */
+    bool paused;
+    bool polled; /* it paused because a polling round failed */
+};
+
+struct outcome {
+    const struct change *changes;
+    uint32_t change_count;
+    uint32_t source;   /* its number in the machine */
+    uint32_t orders;   /* a blob of struct order_effect */
+    uint32_t contents; /* a blob of struct content_effect */
+    /* Hashed sets, for quick tests: payload objects, and the choices that were not the first. */
+    uint64_t objects_read;
+    uint64_t objects_written;
+    uint64_t decisions;
+    struct progress progress;
+    uint32_t number; /* within its move */
+    const struct failure *failure;
+};
+
+struct move {
+    const struct outcome *outcomes; /* none if the source is disabled */
+    uint32_t outcome_count;
+    uint32_t touches; /* a blob of struct touch: the footprint */
+    /* A blob of slots. A disabled source stays so until one of them changes; or, if it
+     * `waits_for_all`, until every one of them is set. */
+    uint32_t waits;
+    bool waits_for_all;
+    bool learned; /* the search's own note: it has seen this footprint */
+};
+
+#endif

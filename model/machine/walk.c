@@ -1,0 +1,155 @@
+#include "model/machine/walk.h"
+
+#include "model/machine/guard.h"
+#include "model/machine/step.h"
+
+void walk_begin(struct walk *walk, struct machine *machine) {
+    *walk = (struct walk){.machine = machine};
+    walk->queued = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    walk->calls_made.count = (uint32_t)machine->study->run->rank_count;
+    LIST_RESERVE(walk->calls_made, walk->calls_made.count);
+    guard_install();
+    machine_reset(machine);
+}
+
+void walk_end(struct walk *walk) {
+    guard_uninstall();
+    LIST_FREE(walk->steps);
+    LIST_FREE(walk->enabled);
+    LIST_FREE(walk->narration.remarks);
+    LIST_FREE(walk->narration.facts);
+    LIST_FREE(walk->narration.streams);
+    LIST_FREE(walk->calls_made);
+    g_hash_table_unref(walk->queued);
+}
+
+void walk_restart(struct walk *walk) {
+    machine_reset(walk->machine);
+    walk->steps.count = 0;
+    walk->narration.streams.count = 0;
+    memset(walk->calls_made.items, 0, LIST_SIZE(walk->calls_made));
+    g_hash_table_remove_all(walk->queued);
+}
+
+const struct move *walk_move(struct walk *walk, uint32_t source) {
+    struct machine *machine = walk->machine;
+    if (source == SOURCE_QUIET ? !machine_is_quiet(machine)
+                               : machine_source_is_idle(machine, source)) {
+        return NULL;
+    }
+    const struct move *move = machine_move(machine, source);
+    return move->outcome_count > 0 ? move : NULL;
+}
+
+uint32_t walk_list(struct walk *walk) {
+    walk->enabled.count = 0;
+    for (uint32_t source = 0; source < walk->machine->sources.count; source++) {
+        const struct move *move = walk_move(walk, source);
+        if (move != NULL) {
+            LIST_ADD(walk->enabled, &move->outcomes[0]);
+        }
+    }
+    return walk->enabled.count;
+}
+
+void walk_take(struct walk *walk, const struct outcome *step) {
+    machine_apply(walk->machine, step);
+    LIST_ADD(walk->steps, step);
+}
+
+const struct narration *walk_tell(struct walk *walk, uint32_t source, const struct outcome *step) {
+    const uint32_t streams = walk->narration.streams.count;
+    step_narrate(walk->machine->world, source, step != NULL ? step->number : 0, &walk->narration);
+    walk->narration.streams.count = streams;
+    return &walk->narration;
+}
+
+struct turn walk_actor(const struct walk *walk, uint32_t source) {
+    static const enum actor_kind actors[] = {
+        [KEY_INIT] = ACTOR_INIT,
+        [KEY_OPENING] = ACTOR_APPLICATION,
+        [KEY_APPLICATION] = ACTOR_APPLICATION,
+        [KEY_ANNOUNCEMENTS] = ACTOR_MATCH,
+        [KEY_LANE] = ACTOR_MESSAGE,
+        [KEY_COMPLETIONS] = ACTOR_COMPLETION,
+        [KEY_NIC_COMPLETIONS] = ACTOR_NIC_COMPLETION,
+        [KEY_PROGRESS] = ACTOR_PROGRESS,
+        [KEY_FINALIZE] = ACTOR_FINALIZE,
+        [KEY_STREAM] = ACTOR_STREAM,
+        [KEY_NIC] = ACTOR_NIC,
+        [KEY_QUIET] = ACTOR_QUIET,
+    };
+    const struct key key = walk->machine->sources.items[source].key;
+    struct turn turn = {.kind = actors[key.kind], .rank = key.rank};
+    if (key.kind == KEY_STREAM || key.kind == KEY_COMPLETIONS) {
+        turn.stream = narration_stream_number(&walk->narration, key.rank, key.a);
+    } else {
+        turn.peer = (int32_t)key.a;
+    }
+    if (key.kind == KEY_LANE) {
+        turn.path = (int32_t)key.b;
+        turn.lane = (uint32_t)key.c;
+    }
+    return turn;
+}
+
+static GArray *queued_in(struct walk *walk, slot_id queue) {
+    GArray *queued = g_hash_table_lookup(walk->queued, GUINT_TO_POINTER(queue));
+    if (queued == NULL) {
+        queued = g_array_new(FALSE, FALSE, sizeof(struct queued_work));
+        g_hash_table_insert(walk->queued, GUINT_TO_POINTER(queue), queued);
+    }
+    return queued;
+}
+
+static void count_calls(struct walk *walk, const struct outcome *step) {
+    const struct narration *narration = &walk->narration;
+    uint32_t *calls_made = &walk->calls_made.items[walk->turn.rank];
+    for (uint32_t i = 0; i < narration->facts.count; i++) {
+        const struct fact *fact = &narration->facts.items[i];
+        if (fact->kind == FACT_QUEUED) {
+            const struct queued_work work = {fact->serial > 0 ? *calls_made + fact->serial : 0,
+                                             fact->serial > 0 ? 0 : fact->operation};
+            g_array_append_val(queued_in(walk, fact->queue), work);
+        }
+    }
+    *calls_made += narration->calls_finished;
+    walk->turn.call = *calls_made + narration->calls_open;
+    walk->turn.operation = step->progress.operation;
+}
+
+const struct narration *walk_take_told(struct walk *walk, const struct outcome *step) {
+    step_narrate(walk->machine->world, step->source, step->number, &walk->narration);
+    walk->turn = walk_actor(walk, step->source);
+    walk->turn.outcome = step->number;
+    if (walk->turn.kind == ACTOR_STREAM || walk->turn.kind == ACTOR_NIC) {
+        GArray *queued = queued_in(walk, walk->machine->sources.items[step->source].slot);
+        walk->turn.call = g_array_index(queued, struct queued_work, 0).call;
+        walk->turn.operation = g_array_index(queued, struct queued_work, 0).operation;
+        if (step->failure == NULL) {
+            g_array_remove_index(queued, 0);
+        }
+    } else {
+        count_calls(walk, step);
+    }
+    walk_take(walk, step);
+    return &walk->narration;
+}
+
+const struct outcome *walk_find_turn(struct walk *walk, const struct turn *turn) {
+    for (uint32_t source = 0; source < walk->machine->sources.count; source++) {
+        if (walk->machine->sources.items[source].key.rank != turn->rank) {
+            continue;
+        }
+        const struct turn actor = walk_actor(walk, source);
+        if (actor.kind != turn->kind || actor.peer != turn->peer || actor.path != turn->path ||
+            actor.lane != turn->lane || actor.stream != turn->stream) {
+            continue;
+        }
+        const struct move *move = walk_move(walk, source);
+        if (move != NULL && turn->outcome < move->outcome_count) {
+            return &move->outcomes[turn->outcome];
+        }
+    }
+    return NULL;
+}

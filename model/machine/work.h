@@ -1,0 +1,56 @@
+/* The operations that streams and NICs carry out. */
+#ifndef MODEL_MACHINE_WORK_H
+#define MODEL_MACHINE_WORK_H
+
+#include "model/machine/payload.h"
+#include "model/machine/records.h"
+
+enum work_kind {
+    WORK_NOTHING = 1,
+    WORK_COPY,
+    WORK_MEMSET,
+    WORK_PRODUCE,
+    WORK_RECORD,
+    WORK_WAIT,
+    WORK_NOTIFY,
+    WORK_WAIT_FLAG,
+    WORK_SET_FLAG,
+    WORK_COMPLETE,
+};
+
+/* It is compared as bytes, and so has no padding. */
+struct work {
+    uint32_t kind;
+    int32_t peer;
+    struct birthplace birthplace;
+    struct record record;
+    slot_id completions; /* the queue that WORK_NOTIFY pushes `value` to */
+    uint32_t value;      /* or a memset's, a flag's, or the application's operation */
+    uint16_t compare;
+    uint16_t order;
+    struct finished_request request;
+    uint64_t size;
+    struct view to; /* or a flag's place */
+    struct view from;
+};
+
+/* Stops the step if the work has to wait. */
+void work_run(const struct accessor *accessor, const struct work *work);
+
+/* The step of a KEY_STREAM or KEY_NIC source. */
+void work_run_next(struct world *world);
+
+/* Whether it is the machine's own bookkeeping, which a story leaves out. */
+bool work_is_internal(const struct study *study, const struct work *work);
+
+struct phrase phrase_of_work(const struct world *world, const struct work *work);
+
+/* A WORK_NOTIFY's item. */
+struct completion_item {
+    cw_completion_handler handler;
+    int32_t path;
+    uint32_t note_size;
+    uint8_t note[CW_MESSAGE_MAX];
+};
+
+#endif

@@ -1,0 +1,38 @@
+#include "model/store/index.h"
+
+#include <glib.h>
+
+enum { FIRST_CAPACITY = 256 };
+
+void index_init(struct index *index) {
+    *index = (struct index){g_new0(struct index_entry, FIRST_CAPACITY), FIRST_CAPACITY - 1, 0};
+}
+
+void index_clear(struct index *index) {
+    g_clear_pointer(&index->entries, g_free);
+}
+
+static void index_grow(struct index *index) {
+    const struct index old = *index;
+    index->mask = old.mask * 2 + 1;
+    index->entries = g_new0(struct index_entry, (size_t)index->mask + 1);
+    for (size_t i = 0; i <= old.mask; i++) {
+        const struct index_entry moved = old.entries[i];
+        if (moved.id == 0) {
+            continue;
+        }
+        uint32_t attempt = 0;
+        while (index_probe(index, moved.hash, attempt)->id != 0) {
+            attempt++;
+        }
+        *index_probe(index, moved.hash, attempt) = moved;
+    }
+    g_free(old.entries);
+}
+
+void index_add(struct index *index, struct index_entry *entry, uint32_t hash, uint32_t id) {
+    *entry = (struct index_entry){hash, id};
+    if (++index->count > index->mask / 4 * 3) {
+        index_grow(index);
+    }
+}
