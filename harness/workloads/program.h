@@ -10,6 +10,15 @@
 /* A buffer starts this far into its allocation, and as many bytes follow it. */
 #define APP_GUARD_BYTES UINT64_C(256)
 
+/* A workload beyond these limits is bad input. */
+#define APP_BUFFER_MAX_BYTES (1024 * CW_GIB)
+enum {
+    PROGRAM_OPERATIONS_MAX = 1 << 21, /* of all ranks together */
+    APP_OUTSTANDING_MAX = 4096,       /* requests of one rank that have not been waited for */
+    APP_STREAMS_MAX = 64,
+    APP_BLOCKS_MAX = 1 << 24, /* in one strided span */
+};
+
 enum operation_kind {
     OP_CHOOSE_DEVICE, /* create the CUDA context unless it exists, then run on_device */
     OP_ALLOCATE,      /* span.buffer */

@@ -1,0 +1,106 @@
+/* Collectives, each as direct messages between the ranks concerned. */
+#include "harness/workloads/shipped/rounds.h"
+
+static int other_ranks(const cw_app *app) {
+    return cw_app_rank_count(app) - 1;
+}
+
+static int rank_at_distance(const struct round *round, int distance) {
+    return (round->rank + round->rank_count + distance) % round->rank_count;
+}
+
+static void send_to_others(const struct round *round) {
+    for (int distance = 1; distance < round->rank_count; distance++) {
+        cw_app_send(round->app, round->out.first, rank_at_distance(round, distance), 0);
+    }
+}
+
+static void receive_from_others(const struct round *round) {
+    for (int distance = 1; distance < round->rank_count; distance++) {
+        const int peer = rank_at_distance(round, -distance);
+        cw_app_receive(round->app, slot_span(&round->in, peer), peer, 0);
+    }
+}
+
+static void receive_from_root(const struct round *round) {
+    cw_app_receive(round->app, round->in.first, 0, 0);
+}
+
+static void list_bcast(cw_app *app) {
+    const bool root = cw_app_rank(app) == 0;
+    rounds_list(app, round_plan(app, root, !root, other_ranks(app),
+                                root ? send_to_others : receive_from_root));
+}
+
+CW_WORKLOAD(bcast) = {
+    .version = CW_VERSION,
+    .name = "bcast",
+    .summary = "Rank 0 sends one buffer to every other rank",
+    .minimum_ranks = 2,
+    .list = list_bcast,
+};
+
+static void post_allgather(const struct round *round) {
+    receive_from_others(round);
+    send_to_others(round);
+}
+
+static void list_allgather(cw_app *app) {
+    struct round_plan plan =
+        round_plan(app, 1, cw_app_rank_count(app), other_ranks(app), post_allgather);
+    plan.in_place = true;
+    rounds_list(app, plan);
+}
+
+CW_WORKLOAD(allgather) = {
+    .version = CW_VERSION,
+    .name = "allgather",
+    .summary = "Every rank sends its block to all others, in place if the memory kinds match",
+    .minimum_ranks = 2,
+    .list = list_allgather,
+};
+
+static void post_alltoall(const struct round *round) {
+    receive_from_others(round);
+    for (int distance = 1; distance < round->rank_count; distance++) {
+        cw_app_send(round->app, slot_span(&round->out, distance - 1),
+                    rank_at_distance(round, distance), 0);
+    }
+}
+
+static void list_alltoall(cw_app *app) {
+    rounds_list(app, round_plan(app, other_ranks(app), cw_app_rank_count(app), other_ranks(app),
+                                post_alltoall));
+}
+
+CW_WORKLOAD(alltoall) = {
+    .version = CW_VERSION,
+    .name = "alltoall",
+    .summary = "Every rank sends a different block to each of the others",
+    .minimum_ranks = 2,
+    .list = list_alltoall,
+};
+
+static void post_gather(const struct round *round) {
+    if (round->rank != 0) {
+        cw_app_send(round->app, round->out.first, 0, round->rank);
+        return;
+    }
+    for (int slot = 0; slot < other_ranks(round->app); slot++) {
+        cw_app_receive(round->app, slot_span(&round->in, slot), CW_ANY_SOURCE, CW_ANY_TAG);
+    }
+}
+
+static void list_gather_any(cw_app *app) {
+    const bool root = cw_app_rank(app) == 0;
+    rounds_list(app,
+                round_plan(app, !root, root ? other_ranks(app) : 0, other_ranks(app), post_gather));
+}
+
+CW_WORKLOAD(gather_any) = {
+    .version = CW_VERSION,
+    .name = "gather-any",
+    .summary = "Rank 0 takes a message from every other rank, with wildcard receives",
+    .minimum_ranks = 2,
+    .list = list_gather_any,
+};

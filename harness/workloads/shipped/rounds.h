@@ -1,0 +1,42 @@
+/* What the shipped workloads share: buffers, rounds, and the arguments that every workload has. */
+#ifndef HARNESS_WORKLOADS_SHIPPED_ROUNDS_H
+#define HARNESS_WORKLOADS_SHIPPED_ROUNDS_H
+
+#include <causeway/workload.h>
+
+/* Equal slots that lie end to end in one buffer. */
+struct slots {
+    cw_span first;
+    uint64_t pitch;
+};
+
+cw_span slot_span(const struct slots *slots, int index);
+
+struct round {
+    cw_app *app;
+    int rank;
+    int rank_count;
+    struct slots out; /* freshly produced */
+    struct slots in;
+};
+
+/* One rank's part in every round. With no slots, it only joins in the barriers. */
+struct round_plan {
+    int out_slots;
+    uint64_t out_size;
+    int in_slots;
+    uint64_t in_size;
+    bool in_place;  /* if the memory kinds match, the one `out` slot is the rank's own of `in` */
+    uint64_t bytes; /* as for cw_app_round_end */
+    uint32_t legs;
+    void (*post)(const struct round *round); /* what it leaves outstanding is then waited for */
+};
+
+/* Slots of the scenario's size, in a round of one leg that counts `messages` of them. */
+struct round_plan round_plan(cw_app *app, int out_slots, int in_slots, int messages,
+                             void (*post)(const struct round *round));
+
+/* Lists the warm-up rounds and the iterations, and then frees their buffers. */
+void rounds_list(cw_app *app, struct round_plan plan);
+
+#endif
