@@ -17,7 +17,7 @@ struct module {
     char *stamps;       /* of those files then; null for a `.so`, which can be loaded only once */
     char *digest;
     void *handle;
-    struct watch *watch;
+    struct variable_watch *watch;
     const char *forbidden_import;
     const char *forbidden_why;
     struct module *older;
@@ -73,7 +73,7 @@ static bool open_library(struct module *module, const char *path, const char *li
     if (symbols_read(library, &symbols, error)) {
         module->handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
         if (module->handle != NULL) {
-            module->watch = watch_new(module->handle, &symbols);
+            module->watch = variable_watch_new(module->handle, &symbols);
             find_forbidden_import(module, symbols.imports);
         } else {
             const char *why = dlerror();
@@ -145,5 +145,5 @@ const char *module_forbidden_import(const struct module *module, const char **wh
 }
 
 const char *module_changed_variable(const struct module *module) {
-    return watch_restore(module->watch);
+    return variable_watch_restore(module->watch);
 }

@@ -9,7 +9,7 @@ struct watched {
     uint8_t *original;
 };
 
-struct watch {
+struct variable_watch {
     void *handle;
     uint8_t *base;
     struct watched *variables;
@@ -30,11 +30,11 @@ static uint8_t *copy_original(const uint8_t *base, const struct symbols *symbols
     return original;
 }
 
-struct watch *watch_new(void *handle, const struct symbols *symbols) {
+struct variable_watch *variable_watch_new(void *handle, const struct symbols *symbols) {
     struct link_map *library = NULL;
     dlinfo(handle, RTLD_DI_LINKMAP, (void *)&library);
 
-    struct watch *watch = g_new0(struct watch, 1);
+    struct variable_watch *watch = g_new0(struct variable_watch, 1);
     watch->handle = handle;
     watch->base = (uint8_t *)library->l_addr;
     watch->count = symbols->variables->len;
@@ -48,7 +48,7 @@ struct watch *watch_new(void *handle, const struct symbols *symbols) {
     return watch;
 }
 
-const char *watch_restore(const struct watch *watch) {
+const char *variable_watch_restore(const struct variable_watch *watch) {
     /* A thread has no block until it first touches one of the library's thread-locals. */
     uint8_t *thread_block = NULL;
     if (watch->has_thread_locals) {

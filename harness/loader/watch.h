@@ -4,12 +4,12 @@
 
 #include "harness/loader/symbols.h"
 
-struct watch;
+struct variable_watch;
 
 /* `handle` is dlopen's. A watch lasts as long as the process. */
-struct watch *watch_new(void *handle, const struct symbols *symbols);
+struct variable_watch *variable_watch_new(void *handle, const struct symbols *symbols);
 
 /* Puts every variable back, and names the first that had changed. Null if none had. */
-const char *watch_restore(const struct watch *watch);
+const char *variable_watch_restore(const struct variable_watch *watch);
 
 #endif
