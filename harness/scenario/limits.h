@@ -11,7 +11,7 @@ enum {
     SCENARIO_DEPTH_MAX = 16,
     SCENARIO_ITEMS_MAX = 20000, /* YAML nodes, those behind an alias counted at every use */
     SCENARIO_TEXT_MAX = 4096,   /* bytes in one value */
-    SCENARIO_SETTINGS_MAX = 4096,
+    SCENARIO_SETTINGS_MAX = 256,
     SCENARIO_RUNS_MAX = 10000,
     SCENARIO_RANKS_MAX = 256,
     SCENARIO_NODES_MAX = 256,

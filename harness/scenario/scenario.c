@@ -45,6 +45,7 @@ struct scenario *scenario_copy(const struct scenario *scenario) {
     GArray *settings = copy->settings;
     *copy = *scenario;
     copy->name = g_strdup(scenario->name);
+    copy->variant = g_strdup(scenario->variant);
     copy->summary = g_strdup(scenario->summary);
     copy->file = g_strdup(scenario->file);
     copy->settings = settings;
@@ -53,9 +54,10 @@ struct scenario *scenario_copy(const struct scenario *scenario) {
         copy->choices[key] = choice_of((const char *const *)choice->values, choice->origin);
     }
     for (guint i = 0; i < scenario->settings->len; i++) {
-        const struct setting *setting = &g_array_index(scenario->settings, struct setting, i);
-        scenario_set_list(copy, setting->key, (const char *const *)setting->choice.values,
-                          setting->choice.origin, setting->from_file);
+        struct setting setting = g_array_index(scenario->settings, struct setting, i);
+        setting.key = g_strdup(setting.key);
+        setting.choice = choice_of((const char *const *)setting.choice.values, setting.choice.origin);
+        g_array_append_val(copy->settings, setting);
     }
     return copy;
 }
@@ -69,6 +71,7 @@ void scenario_free(struct scenario *scenario) {
     }
     g_array_unref(scenario->settings);
     g_free(scenario->name);
+    g_free(scenario->variant);
     g_free(scenario->summary);
     g_free(scenario->file);
     g_free(scenario);
@@ -103,19 +106,11 @@ const char *scenario_chosen(const struct scenario *scenario, enum scenario_key k
     return values != NULL ? values[0] : NULL;
 }
 
-/* Whether `key` is `bare_key`, for all nodes or for one. */
-static bool names_setting(const char *key, const char *bare_key) {
-    const char *dot = strchr(key, '.');
-    return name_matches(key, bare_key) ||
-           (dot != NULL && g_ascii_strncasecmp(key, "node", 4) == 0 &&
-            name_matches(dot + 1, bare_key));
-}
-
-/* So that a flag also does away with the file's list of values, and with its per-node ones. */
+/* So that a flag also does away with the file's list of values. */
 static void drop_from_file(struct scenario *scenario, const char *key) {
     for (guint i = scenario->settings->len; i-- > 0;) {
         const struct setting *setting = &g_array_index(scenario->settings, struct setting, i);
-        if (setting->from_file && names_setting(setting->key, key)) {
+        if (setting->from_file && name_matches(setting->key, key)) {
             g_array_remove_index(scenario->settings, i);
         }
     }
@@ -142,8 +137,8 @@ void scenario_set_number(struct scenario *scenario, const char *key, uint64_t nu
 
 void scenario_set_default(struct scenario *scenario, const char *key, const char *value) {
     const struct setting setting = {.key = g_strdup(key),
-                                    .choice = choice_of(CW_NAMES(value), NULL)};
-    g_array_prepend_val(scenario->settings, setting);
+                                    .choice = choice_of(CW_NAMES(value), NULL), .is_default = true};
+    g_array_append_val(scenario->settings, setting);
 }
 
 static GStrv split(const char *text, const char *separator) {

@@ -45,10 +45,12 @@ struct setting {
     char *key; /* as typed, with any prefix */
     struct choice choice;
     bool from_file;
+    bool is_default;
 };
 
 struct scenario {
     char *name; /* null: made from the protocol, workload, topology, placement and size */
+    char *variant; /* which of its lists' values scenario_expand took, or null */
     char *summary;
     char *file; /* that it was read from, or null */
     struct choice choices[SCENARIO_KEY_COUNT];

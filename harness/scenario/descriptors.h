@@ -1,0 +1,15 @@
+/* Whether a user's descriptor makes sense, and which values it lets a scenario set. */
+#ifndef HARNESS_SCENARIO_DESCRIPTORS_H
+#define HARNESS_SCENARIO_DESCRIPTORS_H
+
+#include "harness/scenario/run.h"
+
+bool protocol_validate(const cw_protocol *protocol, GError **error);
+bool workload_validate(const cw_workload *workload, GError **error);
+
+/* At their defaults: the paths' parameters and the protocol's own, which override them; and the
+ * arguments that every workload has with this one's. */
+struct values *protocol_values_new(const cw_protocol *protocol);
+struct values *workload_values_new(const cw_workload *workload);
+
+#endif

@@ -1,0 +1,18 @@
+/* The machine settings, as parameters. */
+#ifndef HARNESS_SCENARIO_MACHINE_H
+#define HARNESS_SCENARIO_MACHINE_H
+
+#include "harness/scenario/run.h"
+
+extern const cw_parameter machine_settings[];
+
+/* False for the settings that belong to the whole run. */
+bool machine_setting_is_per_node(const cw_parameter *setting);
+
+/* The defaults for one node of a run that has its topology and placement. */
+struct values *machine_values_new(const struct run *run, int node);
+
+/* Fills in the run's `nodes`, `faults` and `fault_calls` from its `node_values`. */
+void machine_apply(struct run *run);
+
+#endif
