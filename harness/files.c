@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 GString *file_read_limited(const char *path, uint64_t limit_bytes, GError **error) {
     FILE *file = fopen(path, "rbe");
@@ -26,4 +27,10 @@ GString *file_read_limited(const char *path, uint64_t limit_bytes, GError **erro
         return NULL;
     }
     return g_steal_pointer(&bytes);
+}
+
+char *file_name_numbered(const char *path, size_t number) {
+    const char *dot = strrchr(path, '.');
+    const char *extension = dot != NULL && strchr(dot, '/') == NULL ? dot : path + strlen(path);
+    return g_strdup_printf("%.*s-%zu%s", (int)(extension - path), path, number, extension);
 }

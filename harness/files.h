@@ -1,4 +1,4 @@
-/* Reading a user's file under a limit. */
+/* Reading and naming users' files. */
 #ifndef HARNESS_FILES_H
 #define HARNESS_FILES_H
 
@@ -8,5 +8,8 @@
 
 /* The bytes of a file or a pipe. It stops at the limit, so an endless one is refused too. */
 GString *file_read_limited(const char *path, uint64_t limit_bytes, GError **error);
+
+/* `out.json` and 2 give `out-2.json`. */
+char *file_name_numbered(const char *path, size_t number);
 
 #endif

@@ -1,0 +1,201 @@
+#include "analysis/batch.h"
+
+#include "analysis/search.h"
+#include "harness/files.h"
+#include "harness/pool/interrupt.h"
+#include "harness/pool/pool.h"
+#include "harness/pool/resources.h"
+#include "harness/record/run_json.h"
+#include "harness/record/trace.h"
+
+#include <inttypes.h>
+
+/* A search is killed if it has not noticed its own timeout by this much later. */
+enum { TIMEOUT_SLACK_SECONDS = 3 };
+
+struct job {
+    size_t index;
+    const struct scenario *scenario;
+    struct run *run;
+    struct search_options search;
+    char *key; /* in the journal */
+    bool finished; /* by itself, and not because of Ctrl-C */
+};
+
+struct batch {
+    const struct batch_options *options;
+    GArray *jobs;
+    GPtrArray *records;
+    uint64_t default_max_bytes;
+    size_t finished_count;
+    size_t trace_count;
+    GError *journal_failure;
+};
+
+static void job_clear(void *item) {
+    struct job *job = item;
+    run_free(job->run);
+    g_free(job->key);
+}
+
+static struct job *job_at(const struct batch *batch, size_t number) {
+    return &g_array_index(batch->jobs, struct job, number);
+}
+
+static bool job_prepare(struct job *job, const GPtrArray *scenarios, size_t index, GError **error) {
+    *job = (struct job){.index = index, .scenario = g_ptr_array_index(scenarios, index)};
+    if (search_options_read(job->scenario, &job->search, error)) {
+        job->run = scenario_resolve(job->scenario, error);
+    }
+    return job->run != NULL;
+}
+
+/* The bounds are left out: they decide only whether a search ends incomplete. */
+static char *job_key(const struct job *job) {
+    const struct search_options *search = &job->search;
+    json_auto_t *identity = run_identity(job->run);
+    json_object_set_new(identity, "search",
+                        json_sprintf("%s %d %d %" PRIu64 " %u", built_checker_digest,
+                                     (int)search->search, search->no_reduction, search->seed,
+                                     search->max_delays));
+    return json_digest(identity);
+}
+
+char *batch_plan(const GPtrArray *scenarios, GError **error) {
+    json_auto_t *plan = json_array();
+    for (guint i = 0; i < scenarios->len; i++) {
+        struct job job;
+        if (!job_prepare(&job, scenarios, i, error)) {
+            return NULL;
+        }
+        g_autofree char *expected = expectation_format(&job.scenario->expect[BACKEND_MODEL]);
+        job.key = job_key(&job);
+        json_array_append_new(plan, json_pack("[ss]", job.key, expected));
+        job_clear(&job);
+    }
+    return json_digest(plan);
+}
+
+static struct result *work(size_t number, void *user) {
+    const struct batch *batch = user;
+    const struct job *job = job_at(batch, number);
+    struct search_options search = job->search;
+    search.interrupted = &interrupt_requested;
+    search.on_progress = batch->options->on_progress != NULL ? pool_report_progress : NULL;
+    if (search.max_bytes == 0) {
+        search.max_bytes = batch->default_max_bytes;
+    }
+    return model_check(job->run, &search);
+}
+
+static const char *name_of(size_t number, void *user) {
+    return job_at(user, number)->run->name;
+}
+
+static double limit_of(size_t number, void *user) {
+    const double timeout = job_at(user, number)->search.timeout_seconds;
+    return timeout > 0 ? timeout + TIMEOUT_SLACK_SECONDS : 0;
+}
+
+static void on_progress(size_t number, const struct search_stats *stats, void *user) {
+    const struct batch *batch = user;
+    const struct batch_progress progress = {.finished = batch->finished_count,
+                                            .total = batch->jobs->len,
+                                            .name = stats != NULL ? name_of(number, user) : NULL,
+                                            .stats = stats};
+    if (batch->options->on_progress != NULL) {
+        batch->options->on_progress(&progress, batch->options->user);
+    }
+}
+
+static void on_finished(size_t number, const struct result *result, void *user) {
+    struct batch *batch = user;
+    struct job *job = job_at(batch, number);
+    job->finished = !interrupt_requested;
+    batch->finished_count++;
+    if (job->key != NULL && result->verdict != VERDICT_INCOMPLETE && batch->journal_failure == NULL) {
+        journal_add(batch->options->journal, job->key, result, &batch->journal_failure);
+    }
+    on_progress(number, NULL, user);
+}
+
+static void write_trace(struct batch *batch, const struct job *job, struct record *record) {
+    const GPtrArray *findings = record->result->findings;
+    const struct finding *finding = findings->len > 0 ? g_ptr_array_index(findings, 0) : NULL;
+    if (finding == NULL || finding->schedule == NULL) {
+        return;
+    }
+    const char *asked = batch->options->trace_path;
+    g_autofree char *numbered = asked != NULL && ++batch->trace_count > 1
+                                    ? file_name_numbered(asked, batch->trace_count)
+                                    : NULL;
+    g_autoptr(GError) error = NULL;
+    record->trace = trace_write(job->run, finding, numbered != NULL ? numbered : asked, &error);
+    if (error != NULL) {
+        result_add_warning(record->result, error->message);
+    }
+}
+
+static void on_ready(size_t number, struct result *result, void *user) {
+    struct batch *batch = user;
+    const struct job *job = job_at(batch, number);
+    g_free(result->name); /* a journal may know it by another */
+    result->name = g_strdup(job->run->name);
+    struct record *record = record_new(result, job->run, job->scenario, BACKEND_MODEL);
+    record->index = job->index;
+    record->interrupted =
+        interrupt_requested && !job->finished && result->verdict == VERDICT_INCOMPLETE;
+    if (batch->journal_failure != NULL) {
+        result_add_warning(result, batch->journal_failure->message);
+    }
+    if (batch->options->write_traces) {
+        write_trace(batch, job, record);
+    }
+    g_ptr_array_add(batch->records, record);
+    if (batch->options->on_record != NULL) {
+        batch->options->on_record(record, batch->options->user);
+    }
+}
+
+static bool run_jobs(struct batch *batch, GError **error) {
+    const struct batch_options *options = batch->options;
+    const size_t count = batch->jobs->len;
+    g_autofree struct result **results = g_new0(struct result *, count);
+    for (size_t i = 0; options->journal != NULL && i < count; i++) {
+        struct job *job = job_at(batch, i);
+        job->key = job_key(job);
+        results[i] = journal_find(options->journal, job->key);
+        batch->finished_count += results[i] != NULL;
+    }
+    const unsigned workers = options->jobs != 0 ? options->jobs : resources_core_count();
+    /* Half, since a table that grows holds its old and its new memory for a moment. */
+    batch->default_max_bytes = resources_memory_bytes() / 2 / CLAMP(count, 1, workers);
+    const struct pool_options pool = {.workers = workers, .user = batch, .work = work,
+                                      .name = name_of, .limit_seconds = limit_of,
+                                      .on_progress = on_progress, .on_finished = on_finished,
+                                      .on_ready = on_ready};
+    const bool ran = pool_run(&pool, results, count, error);
+    for (size_t i = batch->records->len; i < count; i++) {
+        result_free(results[i]);
+    }
+    g_clear_error(&batch->journal_failure);
+    return ran;
+}
+
+GPtrArray *batch_check(const GPtrArray *scenarios, const struct batch_options *options,
+                       GError **error) {
+    g_autoptr(GArray) jobs = g_array_new(FALSE, TRUE, sizeof(struct job));
+    g_array_set_clear_func(jobs, job_clear);
+    for (guint i = 0; i < scenarios->len; i++) {
+        struct job job;
+        if (shard_owns(&options->shard, i)) {
+            if (!job_prepare(&job, scenarios, i, error)) {
+                return NULL;
+            }
+            g_array_append_val(jobs, job);
+        }
+    }
+    g_autoptr(GPtrArray) records = record_array_new();
+    struct batch batch = {.options = options, .jobs = jobs, .records = records};
+    return run_jobs(&batch, error) ? g_steal_pointer(&records) : NULL;
+}

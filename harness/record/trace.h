@@ -1,0 +1,29 @@
+/* A trace: one schedule, with everything needed to run it again on another machine. */
+#ifndef HARNESS_RECORD_TRACE_H
+#define HARNESS_RECORD_TRACE_H
+
+#include "harness/scenario/scenario.h"
+
+/* Writes the finding's schedule to `path`, or if that is null under the user's cache directory.
+ * Returns the file's name. */
+char *trace_write(const struct run *run, const struct finding *finding, const char *path,
+                  GError **error);
+
+struct trace {
+    struct run *run;
+    struct topology *topology;
+    struct schedule *schedule;
+    enum finding_kind kind; /* that the schedule led to when it was found */
+};
+
+struct trace_options {
+    const char *protocol; /* where the file is now, if it has moved; or null */
+    const char *workload;
+    bool force; /* accept changed code */
+};
+
+/* Loads the code that the trace names, and refuses it if it has changed. */
+struct trace *trace_read(const char *path, const struct trace_options *options, GError **error);
+void trace_free(struct trace *trace);
+
+#endif

@@ -1,0 +1,54 @@
+#include "harness/record/result_json.h"
+#include "harness/record/run_json.h"
+#include "harness/record/trace.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static json_t *source_to_json(const char *source, const struct module *module) {
+    g_autofree char *path = module != NULL ? g_canonicalize_filename(source, NULL) : NULL;
+    return json_of_text(path != NULL ? path : source);
+}
+
+static json_t *trace_to_json(const struct run *run, const struct finding *finding, GError **error) {
+    g_autofree char *xml = topology_export_xml(run->topology, error);
+    if (xml == NULL) {
+        return NULL;
+    }
+    json_t *trace = json_pack("{si ss}", "schema", DOCUMENT_SCHEMA, "document", "trace");
+    json_object_set_new(trace, "name", json_of_text(run->name));
+    json_object_set_new(trace, "finding",
+                        json_pack("{ss so}", "kind", finding_kind_name(finding->kind), "message",
+                                  json_of_text(finding->message)));
+    json_object_set_new(trace, "protocol", source_to_json(run->protocol_source, run->protocol_module));
+    json_object_set_new(trace, "workload", source_to_json(run->workload_source, run->workload_module));
+    json_object_update_new(trace, run_identity(run));
+    json_object_set_new(trace, "topology",
+                        json_pack("{so so}", "name", json_of_text(run->topology_source), "xml",
+                                  json_of_text(xml)));
+    json_object_set_new(trace, "schedule", schedule_to_json(finding->schedule));
+    return trace;
+}
+
+/* Named by content, so that checking again does not fill the cache. */
+static char *default_path(const json_t *trace) {
+    g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "causeway", "traces", NULL);
+    g_autofree char *digest = json_digest(trace);
+    g_mkdir_with_parents(folder, 0700);
+    return g_strdup_printf("%s/%.12s.json", folder, digest);
+}
+
+char *trace_write(const struct run *run, const struct finding *finding, const char *path,
+                  GError **error) {
+    json_auto_t *trace = trace_to_json(run, finding, error);
+    if (trace == NULL) {
+        return NULL;
+    }
+    g_autofree char *chosen = path != NULL ? g_strdup(path) : default_path(trace);
+    if (json_dump_file(trace, chosen, 0) != 0) {
+        bad_input(error, "cannot write the trace %s: %s", chosen, g_strerror(errno));
+        return NULL;
+    }
+    return g_steal_pointer(&chosen);
+}
