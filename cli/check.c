@@ -1,0 +1,105 @@
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "harness/pool/interrupt.h"
+#include "report/report.h"
+
+struct check {
+    const cli_options *options;
+    const GPtrArray *scenarios;
+};
+
+/* Text on standard output is printed as it comes. */
+static bool is_streamed(const cli_options *options) {
+    return cli_format_is(options, "text") && options->output == NULL;
+}
+
+static void print_record(const struct record *record, void *user) {
+    const struct check *check = user;
+    g_autoptr(GString) text = g_string_new(NULL);
+    cli_append_record(text, check->options, record, check->scenarios->len);
+    cli_write(check->options, text, EXIT_PASS);
+}
+
+static int finish_text(const struct check *check, const GPtrArray *records) {
+    const cli_options *options = check->options;
+    const struct text_style style = cli_text_style(options);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; !is_streamed(options) && i < records->len; i++) {
+        cli_append_record(text, options, g_ptr_array_index(records, i), check->scenarios->len);
+    }
+    if (check->scenarios->len > 1) {
+        text_summary(text, records, &style);
+    }
+    if (shard_is_part(&options->shard)) {
+        g_string_append_printf(text, "That was shard %u of %u, with %u of the %u runs.\n",
+                               options->shard.number, options->shard.count, records->len,
+                               check->scenarios->len);
+    }
+    return cli_write(options, text, (int)records_status(records));
+}
+
+static int finish(const struct check *check, const GPtrArray *records, const char *plan) {
+    if (cli_format_is(check->options, "text")) {
+        return finish_text(check, records);
+    }
+    if (!cli_format_is(check->options, "json")) {
+        return cli_report(check->options, records);
+    }
+    json_auto_t *document = report_json(records);
+    shard_stamp(&check->options->shard, "results", plan, check->scenarios->len, document);
+    return cli_write_json(check->options, document, (int)records_status(records));
+}
+
+static int check_all(const cli_options *options, const GPtrArray *scenarios, const char *trace) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *trace_path = shard_path(&options->shard, trace);
+    g_autofree char *plan = options->shard.count > 0 ? batch_plan(scenarios, &error) : NULL;
+    if (error != NULL || !cli_can_write(trace_path, &error)) {
+        return cli_fail(error);
+    }
+    struct check check = {.options = options, .scenarios = scenarios};
+    const struct batch_options batch = {
+        .jobs = options->jobs,
+        .shard = options->shard,
+        .journal = options->journal != NULL ? journal_open(options->journal, &error) : NULL,
+        .write_traces = true,
+        .trace_path = trace_path,
+        .on_record = is_streamed(options) ? print_record : NULL,
+        .on_progress = cli_show_progress,
+        .user = &check,
+    };
+    if (error != NULL) {
+        return cli_fail(error);
+    }
+    interrupt_catch();
+    g_autoptr(GPtrArray) records = batch_check(scenarios, &batch, &error);
+    journal_close(batch.journal);
+    return records != NULL ? finish(&check, records, plan) : cli_fail(error);
+}
+
+int command_check(int argc, char **argv) {
+    g_autofree char *trace = NULL;
+    const GOptionEntry entries[] = {
+        {"trace", 0, 0, G_OPTION_ARG_FILENAME, &trace,
+         "Where a failure's trace goes (the user's cache)", "FILE"},
+        {0},
+    };
+    const struct usage usage = {
+        .operands = "[SCENARIO|DIR...]",
+        .summary = "Checks a protocol in every interleaving. A scenario is a YAML file, flags, or "
+                   "both; flags win.",
+        .examples = "  causeway check --protocol smcuda --topology dual-ioh --place 2,0 --size 8,1MiB\n"
+                    "  causeway check --protocol mine.c --workload ring --place 0,1,0 --set slots=2\n"
+                    "  causeway check scenarios --format junit --output report.xml\n",
+        .formats = cli_report_formats,
+        .groups = OPTIONS_SCENARIO | OPTIONS_SEARCH | OPTIONS_SHARDS,
+        .entries = entries,
+    };
+    g_auto(cli_options) options = {0};
+    g_autoptr(GError) error = NULL;
+    if (!cli_parse(&usage, argc, argv, &options, &error)) {
+        return cli_fail(error);
+    }
+    g_autoptr(GPtrArray) scenarios = cli_scenarios(&options, &error);
+    return scenarios != NULL ? check_all(&options, scenarios, trace) : cli_fail(error);
+}

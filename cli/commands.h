@@ -1,0 +1,10 @@
+/* Each command is given its own name as argv[0], and returns an enum exit_status. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+int command_check(int argc, char **argv);
+int command_list(int argc, char **argv);
+int command_merge(int argc, char **argv);
+int command_replay(int argc, char **argv);
+
+#endif

@@ -1,0 +1,65 @@
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "harness/names.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"check", command_check, "Is a protocol right in every interleaving?"},
+    {"replay", command_replay, "Show one failing schedule again"},
+    {"merge", command_merge, "Join the shards of a check or a sweep"},
+    {"list", command_list, "What ships, with parameters and defaults"},
+};
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: causeway COMMAND [OPTION...]\n\n"
+          "Simulation and model checking for GPU transport protocols.\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].summary);
+    }
+    fputs("\nExample:\n"
+          "  causeway check --protocol smcuda --topology dual-ioh --place 2,0 --set peer_check=none\n\n"
+          "`causeway COMMAND --help` says more. The exit status is 0 for a pass, 1 for a finding,\n"
+          "2 for bad input, 3 for an incomplete search, and 4 if a back end is not available.\n",
+          stream);
+}
+
+static int run_command(int argc, char **argv) {
+    const char *names[G_N_ELEMENTS(commands) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        names[i] = commands[i].name;
+    }
+    g_autoptr(GError) error = NULL;
+    int index = 0;
+    if (!names_parse(names, "command", argv[0], &index, &error)) {
+        return cli_fail(error);
+    }
+    return commands[index].run(argc, argv);
+}
+
+int main(int argc, char **argv) {
+    /* Only the character set: numbers are written the same way everywhere. */
+    setlocale(LC_CTYPE, "");
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (names_find(CW_NAMES("--version", "version"), argv[1]) >= 0) {
+        puts("causeway " CAUSEWAY_VERSION);
+        return EXIT_PASS;
+    }
+    if (names_find(CW_NAMES("--help", "-h", "help"), argv[1]) < 0) {
+        return run_command(argc - 1, argv + 1);
+    }
+    if (argc > 2) {
+        return run_command(2, (char *[]){argv[2], "--help", NULL});
+    }
+    print_usage(stdout);
+    return EXIT_PASS;
+}

@@ -1,0 +1,134 @@
+#include "cli/output.h"
+
+#include "report/html/findings.h"
+#include "report/report.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { PROGRESS_DELAY_US = G_USEC_PER_SEC, PROGRESS_PERIOD_US = G_USEC_PER_SEC / 10 };
+
+const char *const cli_report_formats[] = {"text", "json", "junit", "html", NULL};
+
+static bool progress_is_shown;
+
+static bool is_terminal(int descriptor) {
+    return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+static void erase_progress(void) {
+    if (progress_is_shown) {
+        fputs("\r\033[K", stderr);
+        progress_is_shown = false;
+    }
+}
+
+void cli_show_progress(const struct batch_progress *progress, void *unused) {
+    (void)unused;
+    static int64_t first_us;
+    static int64_t last_us;
+    const int64_t now_us = g_get_monotonic_time();
+    first_us = first_us != 0 ? first_us : now_us;
+    if ((progress->stats == NULL && now_us - first_us < PROGRESS_DELAY_US) ||
+        now_us - last_us < PROGRESS_PERIOD_US || !is_terminal(STDERR_FILENO)) {
+        return;
+    }
+    last_us = now_us;
+    g_autoptr(GString) line = g_string_new(NULL);
+    if (progress->total > 1) {
+        g_string_append_printf(line, "[%zu/%zu] ", progress->finished, progress->total);
+    }
+    if (progress->stats != NULL) {
+        g_autofree char *memory = g_format_size_full(progress->stats->bytes, G_FORMAT_SIZE_IEC_UNITS);
+        text_append(line, &(struct text_style){0}, NULL, "%" PRIu64 " states, %s, %.0f s: %s",
+                    progress->stats->states, memory, progress->stats->seconds, progress->name);
+    }
+    /* With wrapping off, so that a narrow terminal still has one line to erase. */
+    fprintf(stderr, "\r\033[K\033[?7l%s\033[?7h", line->str);
+    progress_is_shown = true;
+}
+
+int cli_fail(const GError *error) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    /* An editor jumps to a message that starts with its file and line. */
+    const bool located = g_regex_match_simple("^[^:\\n]+:[0-9]+: ", error->message, G_REGEX_RAW, 0);
+    text_append(text, &(struct text_style){0}, NULL, "%s%s\n", located ? "" : "causeway: ",
+                error->message);
+    erase_progress();
+    fputs(text->str, stderr);
+    return error->domain == causeway_error_quark() ? error->code : EXIT_BAD_INPUT;
+}
+
+bool cli_can_write(const char *path, GError **error) {
+    if (path == NULL) {
+        return true;
+    }
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        return bad_input(error, "cannot write %s: it is a folder", path);
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    return access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0 ||
+           bad_input(error, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+struct text_style cli_text_style(const cli_options *options) {
+    const char *no_colour = g_getenv("NO_COLOR");
+    return (struct text_style){.colour = options->output == NULL && is_terminal(STDOUT_FILENO) &&
+                                         (no_colour == NULL || *no_colour == '\0'),
+                               .every_step = options->verbose};
+}
+
+int cli_write(const cli_options *options, const GString *text, int status) {
+    erase_progress();
+    FILE *file = options->output != NULL ? fopen(options->output, "we") : stdout;
+    bool written = file != NULL && fwrite(text->str, 1, text->len, file) == text->len;
+    if (file != NULL) {
+        written &= (file == stdout ? fflush(file) : fclose(file)) == 0;
+    }
+    if (written) {
+        return status;
+    }
+    g_autoptr(GError) error = NULL;
+    bad_input(&error, "cannot write %s: %s",
+              options->output != NULL ? options->output : "to standard output", g_strerror(errno));
+    return cli_fail(error);
+}
+
+int cli_write_json(const cli_options *options, const json_t *document, int status) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    report_append_json(text, document);
+    return cli_write(options, text, status);
+}
+
+void cli_append_record(GString *out, const cli_options *options, const struct record *record,
+                       size_t count) {
+    const struct text_style style = cli_text_style(options);
+    if (count == 1 || options->verbose) {
+        text_record(out, record, &style);
+    } else {
+        text_record_briefly(out, record, &style);
+    }
+}
+
+int cli_report(const cli_options *options, const GPtrArray *records) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    if (cli_format_is(options, "json")) {
+        json_auto_t *document = report_json(records);
+        report_append_json(out, document);
+    } else if (cli_format_is(options, "junit")) {
+        report_append_junit(out, records);
+    } else if (cli_format_is(options, "html")) {
+        html_append_findings(out, records);
+    } else {
+        const struct text_style style = cli_text_style(options);
+        for (guint i = 0; i < records->len; i++) {
+            cli_append_record(out, options, g_ptr_array_index(records, i), records->len);
+        }
+        if (records->len != 1) {
+            text_summary(out, records, &style);
+        }
+    }
+    return cli_write(options, out, (int)records_status(records));
+}

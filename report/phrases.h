@@ -1,0 +1,31 @@
+/* The wording that every format shares. Each function returns a new string. */
+#ifndef REPORT_PHRASES_H
+#define REPORT_PHRASES_H
+
+#include "harness/record/record.h"
+
+/* `race`, or `api-error 217`. */
+char *phrase_kind(const struct finding *finding);
+
+/* The finding's line, or failing that the nearest in its story, or the scenario's file. Null if
+ * there is none at all. */
+char *phrase_where(const struct record *record, const struct finding *finding);
+
+/* `rank 1 (GPU 2, node 0)`. */
+char *phrase_rank(const struct record *record, int rank);
+
+/* `smcuda, send of 16 bytes, dual-ioh at 2,0, eager_limit=64`. */
+char *phrase_setup(const struct record *record);
+
+/* `pass`, `fail with race, as expected`, `pass, but expected fail with hang`. */
+char *phrase_outcome(const struct record *record);
+
+/* `464 states, 0.01 s`. */
+char *phrase_effort(const struct record *record);
+
+/* The shell command, or null if there is no trace. */
+char *phrase_replay(const struct record *record);
+
+char *phrase_list(const GPtrArray *texts);
+
+#endif

@@ -1,0 +1,126 @@
+/* A finding as a cause, in one screen. */
+#include "report/phrases.h"
+#include "report/text.h"
+
+/* A long story keeps how it began and, at greater length, how it ended. */
+enum { STEPS_AT_START = 4, STEPS_AT_END = 12, WAITS_SHOWN = 8 };
+
+void text_append(GString *out, const struct text_style *style, const char *colour,
+                 const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const bool coloured = style->colour && colour != NULL;
+    if (coloured) {
+        g_string_append_printf(out, "\033[%sm", colour);
+    }
+    for (const char *letter = text; *letter != '\0'; letter++) {
+        if (g_ascii_iscntrl(*letter) && *letter != '\n' && *letter != '\t') {
+            g_string_append_printf(out, "\\x%02x", (unsigned)*letter);
+        } else {
+            g_string_append_c(out, *letter);
+        }
+    }
+    g_string_append(out, coloured ? "\033[0m" : "");
+}
+
+void text_story_line(GString *out, const struct story_line *line, const struct text_style *style) {
+    static const char *const signs[] = {[STORY_STEP] = " ", [STORY_ACCESS] = "*", [STORY_WAIT] = "*",
+                                        [STORY_LOG] = " ", [STORY_FAILURE] = "!"};
+    const bool marked = line->role != STORY_STEP && line->role != STORY_LOG;
+    g_autofree char *rank = line->rank >= 0 ? g_strdup_printf("rank %d ", line->rank) : g_strdup("");
+    g_autofree char *who = g_strconcat(rank, line->actor, NULL);
+    text_append(out, style, marked ? "1" : NULL, "  %s %-16s %s%s", signs[line->role], who,
+                line->role == STORY_LOG ? "log: " : "", line->text);
+    if (line->where != NULL) {
+        text_append(out, style, "2", "  (%s)", line->where);
+    }
+    g_string_append_c(out, '\n');
+}
+
+static void append_heading(GString *out, const struct record *record, const struct finding *finding,
+                           const struct text_style *style) {
+    g_autofree char *where = phrase_where(record, finding);
+    g_autofree char *kind = phrase_kind(finding);
+    text_append(out, style, "1", "%s: ", where != NULL ? where : record->protocol);
+    text_append(out, style, "1;31", "%s: ", kind);
+    text_append(out, style, "1", "%s", finding->message);
+    g_string_append_c(out, '\n');
+    if (finding->rank >= 0) {
+        g_autofree char *rank = phrase_rank(record, finding->rank);
+        text_append(out, style, NULL, "  On %s%s%s\n", rank, finding->path != NULL ? ", in path " : "",
+                    finding->path != NULL ? finding->path : "");
+    }
+    if (finding->link != NULL) {
+        g_autofree char *peer = phrase_rank(record, finding->peer);
+        text_append(out, style, NULL, "  To %s: %s\n", peer, finding->link);
+    }
+}
+
+/* The lines of the story that have this role. */
+static GPtrArray *lines_of(const struct finding *finding, enum story_role role) {
+    GPtrArray *lines = g_ptr_array_new();
+    for (guint i = 0; i < finding->story->len; i++) {
+        struct story_line *line = &g_array_index(finding->story, struct story_line, i);
+        if (line->role == role) {
+            g_ptr_array_add(lines, line);
+        }
+    }
+    return lines;
+}
+
+static void append_cause(GString *out, const struct finding *finding, enum story_role role,
+                         const char *title, const struct text_style *style) {
+    g_autoptr(GPtrArray) lines = lines_of(finding, role);
+    const guint shown = style->every_step ? lines->len : MIN(lines->len, WAITS_SHOWN);
+    if (shown > 0) {
+        g_string_append_printf(out, "  %s:\n", title);
+    }
+    for (guint i = 0; i < shown; i++) {
+        text_story_line(out, g_ptr_array_index(lines, i), style);
+    }
+    if (shown < lines->len) {
+        text_append(out, style, "2", "    ... and %u more\n", lines->len - shown);
+    }
+}
+
+static void append_steps(GString *out, const struct finding *finding,
+                         const struct text_style *style) {
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    for (guint i = 0; i < finding->story->len; i++) {
+        struct story_line *line = &g_array_index(finding->story, struct story_line, i);
+        if (line->role != STORY_WAIT) {
+            g_ptr_array_add(steps, line);
+        }
+    }
+    const bool whole = style->every_step || steps->len <= STEPS_AT_START + STEPS_AT_END + 1;
+    guint skipped = 0;
+    g_string_append(out, steps->len > 0 ? "  What led to it:\n" : "");
+    for (guint i = 0; i < steps->len; i++) {
+        const struct story_line *line = g_ptr_array_index(steps, i);
+        if (!whole && i >= STEPS_AT_START && i + STEPS_AT_END < steps->len &&
+            line->role != STORY_ACCESS) {
+            skipped++;
+            continue;
+        }
+        if (skipped > 0) {
+            text_append(out, style, "2", "    ... %u more step%s\n", skipped, skipped > 1 ? "s" : "");
+            skipped = 0;
+        }
+        text_story_line(out, line, style);
+    }
+}
+
+void text_finding(GString *out, const struct record *record, const struct finding *finding,
+                  const struct text_style *style) {
+    append_heading(out, record, finding, style);
+    append_cause(out, finding, STORY_ACCESS, "The two accesses", style);
+    append_cause(out, finding, STORY_WAIT, "Who waits for what", style);
+    for (guint i = 0; i < finding->notes->len; i++) {
+        text_append(out, style, NULL, "  %s\n", (const char *)g_ptr_array_index(finding->notes, i));
+    }
+    if (!style->no_story) {
+        append_steps(out, finding, style);
+    }
+}
