@@ -32,7 +32,9 @@ set_property(SOURCE harness/locations.c APPEND PROPERTY COMPILE_DEFINITIONS
 causeway_add_sources(model)
 causeway_add_sources(protocols)
 add_subdirectory(real)
+causeway_add_sources(analysis)
 causeway_add_sources(report)
+include(cmake/Digests.cmake)
 
 # Struct padding travels in messages and stays in cells, where stray bytes would split states.
 include(CheckCCompilerFlag)
@@ -42,6 +44,8 @@ if(CAUSEWAY_HAS_ZEROED_LOCALS)
   set_property(SOURCE ${protocol_sources} APPEND PROPERTY COMPILE_OPTIONS
                -ftrivial-auto-var-init=zero)
 endif()
+
+add_subdirectory(cli)
 
 if(CAUSEWAY_TESTS)
   enable_testing()

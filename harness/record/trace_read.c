@@ -5,8 +5,6 @@
 #include "harness/scenario/catalog.h"
 #include "harness/scenario/limits.h"
 
-#include <string.h>
-
 /* A file that is not where it was may have come along with the trace, or be in this folder. */
 static char *locate(const char *trace_path, const char *recorded, const char *flag,
                     GError **error) {
@@ -57,18 +55,18 @@ static bool read_values(struct scenario *scenario, const json_t *json, GError **
     const char *name = NULL;
     const char *place = NULL;
     const char *topology = NULL;
-    const char *xml = NULL;
+    const char *text = NULL;
     json_int_t size = 0;
     json_t *settings = NULL;
     if (!json_read(json, error, "{ss ss sI so s{ss ss}}", "name", &name, "place", &place, "size",
-                   &size, "set", &settings, "topology", "name", &topology, "xml", &xml)) {
+                   &size, "set", &settings, "topology", "name", &topology, "text", &text)) {
         return false;
     }
     scenario->name = g_strdup(name);
     scenario_choose(scenario, SCENARIO_PLACE, place);
     scenario_choose(scenario, SCENARIO_TOPOLOGY, topology);
     scenario_choose_size(scenario, (uint64_t)size);
-    scenario->topology = topology_from_text(topology, xml, strlen(xml), error);
+    scenario->topology = topology_load_text(topology, text, error);
     return scenario->topology != NULL && read_settings(scenario, settings, error);
 }
 

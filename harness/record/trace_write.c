@@ -11,11 +11,7 @@ static json_t *source_to_json(const char *source, const struct module *module) {
     return json_of_text(path != NULL ? path : source);
 }
 
-static json_t *trace_to_json(const struct run *run, const struct finding *finding, GError **error) {
-    g_autofree char *xml = topology_export_xml(run->topology, error);
-    if (xml == NULL) {
-        return NULL;
-    }
+static json_t *trace_to_json(const struct run *run, const struct finding *finding) {
     json_t *trace = json_pack("{si ss}", "schema", DOCUMENT_SCHEMA, "document", "trace");
     json_object_set_new(trace, "name", json_of_text(run->name));
     json_object_set_new(trace, "finding",
@@ -25,8 +21,8 @@ static json_t *trace_to_json(const struct run *run, const struct finding *findin
     json_object_set_new(trace, "workload", source_to_json(run->workload_source, run->workload_module));
     json_object_update_new(trace, run_identity(run));
     json_object_set_new(trace, "topology",
-                        json_pack("{so so}", "name", json_of_text(run->topology_source), "xml",
-                                  json_of_text(xml)));
+                        json_pack("{so so}", "name", json_of_text(run->topology_source), "text",
+                                  json_of_text(topology_text(run->topology))));
     json_object_set_new(trace, "schedule", schedule_to_json(finding->schedule));
     return trace;
 }
@@ -41,10 +37,7 @@ static char *default_path(const json_t *trace) {
 
 char *trace_write(const struct run *run, const struct finding *finding, const char *path,
                   GError **error) {
-    json_auto_t *trace = trace_to_json(run, finding, error);
-    if (trace == NULL) {
-        return NULL;
-    }
+    json_auto_t *trace = trace_to_json(run, finding);
     g_autofree char *chosen = path != NULL ? g_strdup(path) : default_path(trace);
     if (json_dump_file(trace, chosen, 0) != 0) {
         bad_input(error, "cannot write the trace %s: %s", chosen, g_strerror(errno));

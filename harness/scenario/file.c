@@ -79,6 +79,16 @@ static GStrv read_list(const struct node *key, const struct node *list, bool com
     return g_strv_builder_end(values);
 }
 
+/* A topology's file needs no extension, but a word that is no file is a mistyped name. */
+static bool names_file(const struct scenario *scenario, enum scenario_key key, const char *source) {
+    if (catalog_is_file(source) || key != SCENARIO_TOPOLOGY) {
+        return catalog_is_file(source);
+    }
+    g_autofree char *folder = g_path_get_dirname(scenario->file);
+    g_autofree char *path = g_build_filename(folder, source, NULL);
+    return !topology_is_named(source) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
 static void anchor_path(const struct scenario *scenario, char **source) {
     g_autofree char *folder = g_path_get_dirname(scenario->file);
     g_autofree char *path = NULL;
@@ -87,7 +97,7 @@ static void anchor_path(const struct scenario *scenario, char **source) {
     } else if (!g_path_is_absolute(*source) && strcmp(folder, ".") != 0) {
         path = g_build_filename(folder, *source, NULL);
     }
-    if (path != NULL && (catalog_is_file(*source) || g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
+    if (path != NULL) {
         g_free(*source);
         *source = g_steal_pointer(&path);
     }
@@ -105,7 +115,9 @@ static bool read_choice(struct scenario *scenario, enum scenario_key which, cons
         return blame(scenario, key, error);
     }
     for (size_t i = 0; which <= SCENARIO_WORKLOAD && values[i] != NULL; i++) {
-        anchor_path(scenario, &values[i]);
+        if (names_file(scenario, which, values[i])) {
+            anchor_path(scenario, &values[i]);
+        }
     }
     g_autofree char *origin = origin_of(scenario, key);
     scenario_choose_list(scenario, which, (const char *const *)values, origin);
