@@ -18,7 +18,7 @@ struct job {
     const struct scenario *scenario;
     struct run *run;
     struct search_options search;
-    char *key; /* in the journal */
+    char *key;     /* in the journal */
     bool finished; /* by itself, and not because of Ctrl-C */
 };
 
@@ -113,7 +113,8 @@ static void on_finished(size_t number, const struct result *result, void *user) 
     struct job *job = job_at(batch, number);
     job->finished = !interrupt_requested;
     batch->finished_count++;
-    if (job->key != NULL && result->verdict != VERDICT_INCOMPLETE && batch->journal_failure == NULL) {
+    if (job->key != NULL && result->verdict != VERDICT_INCOMPLETE &&
+        batch->journal_failure == NULL) {
         journal_add(batch->options->journal, job->key, result, &batch->journal_failure);
     }
     on_progress(number, NULL, user);
@@ -170,9 +171,13 @@ static bool run_jobs(struct batch *batch, GError **error) {
     const unsigned workers = options->jobs != 0 ? options->jobs : resources_core_count();
     /* Half, since a table that grows holds its old and its new memory for a moment. */
     batch->default_max_bytes = resources_memory_bytes() / 2 / CLAMP(count, 1, workers);
-    const struct pool_options pool = {.workers = workers, .user = batch, .work = work,
-                                      .name = name_of, .limit_seconds = limit_of,
-                                      .on_progress = on_progress, .on_finished = on_finished,
+    const struct pool_options pool = {.workers = workers,
+                                      .user = batch,
+                                      .work = work,
+                                      .name = name_of,
+                                      .limit_seconds = limit_of,
+                                      .on_progress = on_progress,
+                                      .on_finished = on_finished,
                                       .on_ready = on_ready};
     const bool ran = pool_run(&pool, results, count, error);
     for (size_t i = batch->records->len; i < count; i++) {

@@ -10,8 +10,8 @@ enum { DEFAULT_MAX_DELAYS = 2 };
 
 static bool read_bound(const char *name, cw_parameter_type type, uint64_t minimum, uint64_t maximum,
                        const char *text, uint64_t *bound, GError **error) {
-    const cw_parameter parameter = {.name = name, .type = type, .minimum = minimum,
-                                    .maximum = maximum};
+    const cw_parameter parameter = {
+        .name = name, .type = type, .minimum = minimum, .maximum = maximum};
     return parameter_parse(&parameter, text, bound, error);
 }
 

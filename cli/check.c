@@ -88,9 +88,10 @@ int command_check(int argc, char **argv) {
         .operands = "[SCENARIO|DIR...]",
         .summary = "Checks a protocol in every interleaving. A scenario is a YAML file, flags, or "
                    "both; flags win.",
-        .examples = "  causeway check --protocol smcuda --topology dual-ioh --place 2,0 --size 8,1MiB\n"
-                    "  causeway check --protocol mine.c --workload ring --place 0,1,0 --set slots=2\n"
-                    "  causeway check scenarios --format junit --output report.xml\n",
+        .examples =
+            "  causeway check --protocol smcuda --topology dual-ioh --place 2,0 --size 8,1MiB\n"
+            "  causeway check --protocol mine.c --workload ring --place 0,1,0 --set slots=2\n"
+            "  causeway check scenarios --format junit --output report.xml\n",
         .formats = cli_report_formats,
         .groups = OPTIONS_SCENARIO | OPTIONS_SEARCH | OPTIONS_SHARDS,
         .entries = entries,

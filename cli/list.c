@@ -8,7 +8,8 @@
 #include "report/catalog.h"
 
 enum section { PROTOCOLS, WORKLOADS, TOPOLOGIES, MACHINE };
-static const char *const section_names[] = {"protocols", "workloads", "topologies", "machine", NULL};
+static const char *const section_names[] = {"protocols", "workloads", "topologies", "machine",
+                                            NULL};
 
 static void add(json_t *catalog, enum section section, json_t *entry) {
     if (json_object_get(catalog, section_names[section]) == NULL) {
@@ -94,7 +95,8 @@ int command_list(int argc, char **argv) {
         .operands = "[NAME|FILE...]",
         .summary = "Lists the shipped protocols, workloads, topologies and machine settings, with "
                    "defaults.\nGiven names or files, it explains each parameter.",
-        .examples = "  causeway list\n  causeway list smcuda ring machine\n  causeway list mine.c\n",
+        .examples =
+            "  causeway list\n  causeway list smcuda ring machine\n  causeway list mine.c\n",
     };
     g_auto(cli_options) options = {0};
     g_autoptr(GError) error = NULL;

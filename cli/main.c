@@ -24,7 +24,8 @@ static void print_usage(FILE *stream) {
         fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].summary);
     }
     fputs("\nExample:\n"
-          "  causeway check --protocol smcuda --topology dual-ioh --place 2,0 --set peer_check=none\n\n"
+          "  causeway check --protocol smcuda --topology dual-ioh --place 2,0 --set "
+          "peer_check=none\n\n"
           "`causeway COMMAND --help` says more. The exit status is 0 for a pass, 1 for a finding,\n"
           "2 for bad input, 3 for an incomplete search, and 4 if a back end is not available.\n",
           stream);

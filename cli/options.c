@@ -45,11 +45,17 @@ static void add_choices(GArray *entries, cli_options *options, enum scenario_key
     }
 }
 
-static void add_groups(GArray *entries, unsigned groups, cli_options *options, struct typed *typed) {
+static void add_groups(GArray *entries, unsigned groups, cli_options *options,
+                       struct typed *typed) {
     if ((groups & OPTIONS_SCENARIO) != 0) {
         add_choices(entries, options, SCENARIO_PROTOCOL, SCENARIO_SIZE);
-        const GOptionEntry set = {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->settings,
-                                  "A parameter, workload argument or machine setting", "KEY=VALUE"};
+        const GOptionEntry set = {"set",
+                                  0,
+                                  0,
+                                  G_OPTION_ARG_FILENAME_ARRAY,
+                                  &options->settings,
+                                  "A parameter, workload argument or machine setting",
+                                  "KEY=VALUE"};
         g_array_append_val(entries, set);
         add_text(entries, "expect", 0, &options->expect, "WHAT",
                  "What counts as success: pass, fail, hang, api-error,217");
@@ -68,14 +74,16 @@ static void add_groups(GArray *entries, unsigned groups, cli_options *options, s
 }
 
 /* GLib says that an option is unknown, but not which was meant. */
-static bool refuse_option(const GArray *entries, char **argv, const GError *failure, GError **error) {
+static bool refuse_option(const GArray *entries, char **argv, const GError *failure,
+                          GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < entries->len; i++) {
         g_ptr_array_add(names, (void *)g_array_index(entries, GOptionEntry, i).long_name);
     }
     g_ptr_array_add(names, NULL);
     const char *const *known = (const char *const *)names->pdata;
-    for (char **word = argv; failure->code == G_OPTION_ERROR_UNKNOWN_OPTION && *word != NULL; word++) {
+    for (char **word = argv; failure->code == G_OPTION_ERROR_UNKNOWN_OPTION && *word != NULL;
+         word++) {
         if (g_str_has_prefix(*word, "--")) {
             g_autofree char *name = g_strndup(*word + 2, strcspn(*word + 2, "="));
             if (!g_strv_contains(known, name)) {
@@ -113,8 +121,8 @@ static bool parse_words(const struct usage *usage, const GArray *entries, int ar
 
 static bool interpret(const struct usage *usage, const char *const *formats,
                       const struct typed *typed, cli_options *options, GError **error) {
-    static const cw_parameter jobs_limits = {.name = "--jobs", .type = CW_COUNT, .minimum = 1,
-                                             .maximum = JOBS_MAX};
+    static const cw_parameter jobs_limits = {
+        .name = "--jobs", .type = CW_COUNT, .minimum = 1, .maximum = JOBS_MAX};
     int format = 0;
     uint64_t jobs = 0;
     if ((typed->format != NULL && !names_parse(formats, "format", typed->format, &format, error)) ||
@@ -146,8 +154,9 @@ bool cli_parse(const struct usage *usage, int argc, char **argv, cli_options *op
     }
     add_text(entries, "format", 0, &typed.format, "FORMAT", format_list);
     add_text(entries, "output", 'o', &typed.output, "FILE", "Write here, not to standard output");
-    const GOptionEntry verbose = {"verbose", 'v', 0, G_OPTION_ARG_NONE, &typed.verbose,
-                                  "Leave nothing out of the text", NULL};
+    const GOptionEntry verbose = {
+        "verbose", 'v', 0, G_OPTION_ARG_NONE, &typed.verbose, "Leave nothing out of the text",
+        NULL};
     g_array_append_val(entries, verbose);
 
     const bool parsed = parse_words(usage, entries, argc, argv, options, error) &&

@@ -22,7 +22,7 @@ struct usage {
 };
 
 typedef struct {
-    GStrv operands; /* never null */
+    GStrv operands;     /* never null */
     const char *format; /* one of the usage's */
     char *output;       /* this shard's file, or null for standard output */
     bool verbose;

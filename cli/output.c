@@ -1,6 +1,5 @@
 #include "cli/output.h"
 
-#include "report/html/findings.h"
 #include "report/report.h"
 
 #include <errno.h>
@@ -10,7 +9,7 @@
 
 enum { PROGRESS_DELAY_US = G_USEC_PER_SEC, PROGRESS_PERIOD_US = G_USEC_PER_SEC / 10 };
 
-const char *const cli_report_formats[] = {"text", "json", "junit", "html", NULL};
+const char *const cli_report_formats[] = {"text", "json", "junit", NULL};
 
 static bool progress_is_shown;
 
@@ -41,7 +40,8 @@ void cli_show_progress(const struct batch_progress *progress, void *unused) {
         g_string_append_printf(line, "[%zu/%zu] ", progress->finished, progress->total);
     }
     if (progress->stats != NULL) {
-        g_autofree char *memory = g_format_size_full(progress->stats->bytes, G_FORMAT_SIZE_IEC_UNITS);
+        g_autofree char *memory =
+            g_format_size_full(progress->stats->bytes, G_FORMAT_SIZE_IEC_UNITS);
         text_append(line, &(struct text_style){0}, NULL, "%" PRIu64 " states, %s, %.0f s: %s",
                     progress->stats->states, memory, progress->stats->seconds, progress->name);
     }
@@ -54,8 +54,8 @@ int cli_fail(const GError *error) {
     g_autoptr(GString) text = g_string_new(NULL);
     /* An editor jumps to a message that starts with its file and line. */
     const bool located = g_regex_match_simple("^[^:\\n]+:[0-9]+: ", error->message, G_REGEX_RAW, 0);
-    text_append(text, &(struct text_style){0}, NULL, "%s%s\n", located ? "" : "causeway: ",
-                error->message);
+    text_append(text, &(struct text_style){0}, NULL, "%s%s\n",
+                located ? "" : "causeway: ", error->message);
     erase_progress();
     fputs(text->str, stderr);
     return error->domain == causeway_error_quark() ? error->code : EXIT_BAD_INPUT;
@@ -119,8 +119,6 @@ int cli_report(const cli_options *options, const GPtrArray *records) {
         report_append_json(out, document);
     } else if (cli_format_is(options, "junit")) {
         report_append_junit(out, records);
-    } else if (cli_format_is(options, "html")) {
-        html_append_findings(out, records);
     } else {
         const struct text_style style = cli_text_style(options);
         for (guint i = 0; i < records->len; i++) {

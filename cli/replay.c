@@ -62,7 +62,8 @@ static int replay(const cli_options *options, const struct trace *trace) {
     if (result->verdict != VERDICT_FAIL) {
         g_autofree char *warning = g_strdup_printf(
             "the trace's %s did not happen this time. That is one schedule: `causeway check` "
-            "tries them all", finding_kind_name(trace->kind));
+            "tries them all",
+            finding_kind_name(trace->kind));
         result_add_warning(result, warning);
     }
     g_autoptr(GPtrArray) records = record_array_new();
@@ -98,7 +99,8 @@ int command_replay(int argc, char **argv) {
          !bad_input(&error, "replay takes one trace; a failing `causeway check` names it"))) {
         return cli_fail(error);
     }
-    const struct trace_options reading = {.protocol = protocol, .workload = workload, .force = force};
+    const struct trace_options reading = {
+        .protocol = protocol, .workload = workload, .force = force};
     struct trace *trace = trace_read(options.operands[0], &reading, &error);
     const int status = trace != NULL ? replay(&options, trace) : cli_fail(error);
     trace_free(trace);

@@ -19,8 +19,8 @@ json_t *catalog_value_json(const cw_parameter *parameter, uint64_t number) {
 }
 
 static json_t *parameter_json(const cw_parameter *parameter) {
-    static const char *const types[] = {[CW_SIZE] = "size", [CW_COUNT] = "count",
-                                        [CW_SWITCH] = "switch", [CW_CHOICE] = "choice"};
+    static const char *const types[] = {
+        [CW_SIZE] = "size", [CW_COUNT] = "count", [CW_SWITCH] = "switch", [CW_CHOICE] = "choice"};
     g_autofree char *text = parameter_format(parameter, parameter->value);
     g_autofree char *range = parameter_describe_range(parameter);
     json_t *aliases = json_array();

@@ -25,10 +25,10 @@ static void append_case(GString *out, const struct record *record) {
         const char *element = status == EXIT_FINDING ? "failure" : "error";
         const struct finding *first =
             result->findings->len > 0 ? g_ptr_array_index(result->findings, 0) : NULL;
-        markup_append(out, "      <%s type=\"%s\" message=\"%s%s%s\">%s</%s>\n", element,
-                      first != NULL ? finding_kind_name(first->kind) : verdict_name(result->verdict),
-                      outcome, first != NULL ? ": " : "", first != NULL ? first->message : "",
-                      text->str, element);
+        markup_append(
+            out, "      <%s type=\"%s\" message=\"%s%s%s\">%s</%s>\n", element,
+            first != NULL ? finding_kind_name(first->kind) : verdict_name(result->verdict), outcome,
+            first != NULL ? ": " : "", first != NULL ? first->message : "", text->str, element);
     }
     g_string_append(out, "    </testcase>\n");
 }
@@ -43,11 +43,13 @@ void report_append_junit(GString *out, const GPtrArray *records) {
         errors += record_status(record) == EXIT_INCOMPLETE;
         seconds += record->result->stats.seconds;
     }
-    g_autofree char *totals =
-        g_strdup_printf("name=\"causeway\" tests=\"%u\" failures=\"%u\" errors=\"%u\" time=\"%.3f\"",
-                        records->len, failures, errors, seconds);
-    g_string_append_printf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                           "<testsuites %s>\n  <testsuite %s>\n", totals, totals);
+    g_autofree char *totals = g_strdup_printf(
+        "name=\"causeway\" tests=\"%u\" failures=\"%u\" errors=\"%u\" time=\"%.3f\"", records->len,
+        failures, errors, seconds);
+    g_string_append_printf(out,
+                           "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                           "<testsuites %s>\n  <testsuite %s>\n",
+                           totals, totals);
     for (guint i = 0; i < records->len; i++) {
         append_case(out, g_ptr_array_index(records, i));
     }

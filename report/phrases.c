@@ -25,8 +25,9 @@ char *phrase_where(const struct record *record, const struct finding *finding) {
 
 char *phrase_rank(const struct record *record, int rank) {
     const struct rank_place *place = record_place(record, rank);
-    return place != NULL ? g_strdup_printf("rank %d (GPU %d, node %d)", rank, place->gpu, place->node)
-                         : g_strdup_printf("rank %d", rank);
+    return place != NULL
+               ? g_strdup_printf("rank %d (GPU %d, node %d)", rank, place->gpu, place->node)
+               : g_strdup_printf("rank %d", rank);
 }
 
 char *phrase_list(const GPtrArray *texts) {

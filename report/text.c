@@ -44,7 +44,8 @@ static void append_warnings(GString *out, const struct result *result,
                             const struct text_style *style) {
     for (guint i = 0; i < result->warnings->len; i++) {
         text_append(out, style, "1;35", "  Warning:");
-        text_append(out, style, NULL, " %s\n", (const char *)g_ptr_array_index(result->warnings, i));
+        text_append(out, style, NULL, " %s\n",
+                    (const char *)g_ptr_array_index(result->warnings, i));
     }
 }
 

@@ -26,10 +26,14 @@ void text_append(GString *out, const struct text_style *style, const char *colou
 }
 
 void text_story_line(GString *out, const struct story_line *line, const struct text_style *style) {
-    static const char *const signs[] = {[STORY_STEP] = " ", [STORY_ACCESS] = "*", [STORY_WAIT] = "*",
-                                        [STORY_LOG] = " ", [STORY_FAILURE] = "!"};
+    static const char *const signs[] = {[STORY_STEP] = " ",
+                                        [STORY_ACCESS] = "*",
+                                        [STORY_WAIT] = "*",
+                                        [STORY_LOG] = " ",
+                                        [STORY_FAILURE] = "!"};
     const bool marked = line->role != STORY_STEP && line->role != STORY_LOG;
-    g_autofree char *rank = line->rank >= 0 ? g_strdup_printf("rank %d ", line->rank) : g_strdup("");
+    g_autofree char *rank =
+        line->rank >= 0 ? g_strdup_printf("rank %d ", line->rank) : g_strdup("");
     g_autofree char *who = g_strconcat(rank, line->actor, NULL);
     text_append(out, style, marked ? "1" : NULL, "  %s %-16s %s%s", signs[line->role], who,
                 line->role == STORY_LOG ? "log: " : "", line->text);
@@ -49,7 +53,8 @@ static void append_heading(GString *out, const struct record *record, const stru
     g_string_append_c(out, '\n');
     if (finding->rank >= 0) {
         g_autofree char *rank = phrase_rank(record, finding->rank);
-        text_append(out, style, NULL, "  On %s%s%s\n", rank, finding->path != NULL ? ", in path " : "",
+        text_append(out, style, NULL, "  On %s%s%s\n", rank,
+                    finding->path != NULL ? ", in path " : "",
                     finding->path != NULL ? finding->path : "");
     }
     if (finding->link != NULL) {
@@ -105,7 +110,8 @@ static void append_steps(GString *out, const struct finding *finding,
             continue;
         }
         if (skipped > 0) {
-            text_append(out, style, "2", "    ... %u more step%s\n", skipped, skipped > 1 ? "s" : "");
+            text_append(out, style, "2", "    ... %u more step%s\n", skipped,
+                        skipped > 1 ? "s" : "");
             skipped = 0;
         }
         text_story_line(out, line, style);

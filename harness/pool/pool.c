@@ -128,7 +128,8 @@ static void wait_for_workers(struct pool *pool) {
     }
     for (size_t i = 0; i < pool->worker_count; i++) {
         const struct worker *worker = &pool->workers[i];
-        pool->polls[i] = (struct pollfd){.fd = worker->busy ? worker->socket : -1, .events = POLLIN};
+        pool->polls[i] =
+            (struct pollfd){.fd = worker->busy ? worker->socket : -1, .events = POLLIN};
     }
     poll(pool->polls, pool->worker_count, TICK_MS);
     for (size_t i = 0; i < pool->worker_count; i++) {
@@ -151,8 +152,8 @@ static void deliver(struct pool *pool) {
 bool pool_run(const struct pool_options *options, struct result **results, size_t count,
               GError **error) {
     const size_t wanted = options->workers != 0 ? options->workers : resources_core_count();
-    struct pool pool = {.options = options, .results = results, .count = count,
-                        .worker_count = MIN(wanted, count)};
+    struct pool pool = {
+        .options = options, .results = results, .count = count, .worker_count = MIN(wanted, count)};
     pool.workers = g_new0(struct worker, pool.worker_count);
     pool.polls = g_new0(struct pollfd, pool.worker_count);
     g_autoptr(GError) failure = NULL;

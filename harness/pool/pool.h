@@ -1,8 +1,8 @@
 /* Many jobs on all cores, each in a process that may crash without harming the rest.
  *
  * Workers are forked when pool_run is called, so a job sees the caller's memory as it was then, and
- * sends back only its result. What a job prints goes to standard error. No worker outlives the call,
- * or its caller.
+ * sends back only its result. What a job prints goes to standard error. No worker outlives the
+ * call, or its caller.
  */
 #ifndef HARNESS_POOL_POOL_H
 #define HARNESS_POOL_POOL_H

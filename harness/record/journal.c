@@ -17,7 +17,8 @@ struct journal {
 /* The newline comes first, so that it ends whatever a killed process left. */
 static bool append(struct journal *journal, const char *before, const char *line, GError **error) {
     if (fprintf(journal->file, "%s%s", before, line) < 0 || fflush(journal->file) != 0) {
-        return bad_input(error, "cannot write the journal %s: %s", journal->path, g_strerror(errno));
+        return bad_input(error, "cannot write the journal %s: %s", journal->path,
+                         g_strerror(errno));
     }
     return true;
 }

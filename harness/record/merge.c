@@ -61,7 +61,8 @@ static bool take_items(struct merger *merger, const json_t *items, const struct 
                                              stamp->number, (long long)next);
 }
 
-static bool add_document(struct merger *merger, const char *path, json_t *document, GError **error) {
+static bool add_document(struct merger *merger, const char *path, json_t *document,
+                         GError **error) {
     struct stamp stamp;
     if (!read_stamp(document, &stamp, error)) {
         return false;
@@ -77,8 +78,10 @@ static bool add_document(struct merger *merger, const char *path, json_t *docume
     }
     if (strcmp(stamp.plan, merger->stamp.plan) != 0 || stamp.units != merger->stamp.units ||
         strcmp(stamp.list, merger->stamp.list) != 0) {
-        return bad_input(error, "mismatched shard: its scenarios, options, protocol or version of "
-                         "Causeway differ from those of %s", merger->first_path);
+        return bad_input(error,
+                         "mismatched shard: its scenarios, options, protocol or version of "
+                         "Causeway differ from those of %s",
+                         merger->first_path);
     }
     const char *earlier = g_hash_table_lookup(merger->paths, GINT_TO_POINTER(stamp.number));
     if (earlier != NULL) {
@@ -109,9 +112,9 @@ static bool refuse_missing(const struct merger *merger, GError **error) {
             g_string_append_printf(numbers, "%s%d", listed++ > 0 ? ", " : "", number);
         }
     }
-    return missing == 0 || bad_input(error, "missing shard%s %s%s of %d", missing > 1 ? "s" : "",
-                                     numbers->str, listed < missing ? ", ..." : "",
-                                     merger->stamp.count);
+    return missing == 0 ||
+           bad_input(error, "missing shard%s %s%s of %d", missing > 1 ? "s" : "", numbers->str,
+                     listed < missing ? ", ..." : "", merger->stamp.count);
 }
 
 static int compare_items(const void *left, const void *right) {

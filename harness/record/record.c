@@ -5,7 +5,8 @@
 #include "harness/scenario/place.h"
 
 static char *describe_link(const struct run *run, int rank, int peer) {
-    if (rank < 0 || peer < 0 || rank >= run->rank_count || peer >= run->rank_count || rank == peer) {
+    if (rank < 0 || peer < 0 || rank >= run->rank_count || peer >= run->rank_count ||
+        rank == peer) {
         return NULL;
     }
     const struct rank_place here = run->places[rank];
@@ -17,10 +18,11 @@ static char *describe_link(const struct run *run, int rank, int peer) {
         return g_strdup("X, on the same GPU");
     }
     const bool overridden = run->nodes[here.node].peer_access != PEER_ACCESS_AUTO;
-    return g_strdup_printf(
-        "%s, %s: %s", topology_path_class(run->topology, here.gpu, there.gpu),
-        run_gpus_are_peers(run, here.node, here.gpu, there.gpu) ? "peers" : "not peers",
-        overridden ? "peer_access is set" : topology_peer_reason(run->topology, here.gpu, there.gpu));
+    return g_strdup_printf("%s, %s: %s", topology_path_class(run->topology, here.gpu, there.gpu),
+                           run_gpus_are_peers(run, here.node, here.gpu, there.gpu) ? "peers"
+                                                                                   : "not peers",
+                           overridden ? "peer_access is set"
+                                      : topology_peer_reason(run->topology, here.gpu, there.gpu));
 }
 
 struct record *record_new(struct result *result, const struct run *run,
@@ -107,8 +109,9 @@ json_t *record_to_json(const struct record *record) {
     json_t *json = result_to_json(record->result, false);
     json_object_set_new(json, "index", json_integer((json_int_t)record->index));
     json_object_set_new(json, "scenario", scenario);
-    json_object_set_new(json, "expectation", json_pack("{ss sb}", "expect", expected, "met",
-                                                       record_status(record) == EXIT_PASS));
+    json_object_set_new(
+        json, "expectation",
+        json_pack("{ss sb}", "expect", expected, "met", record_status(record) == EXIT_PASS));
     json_object_set_new(json, "interrupted", json_boolean(record->interrupted));
     json_object_set_new(json, "trace", json_of_text(record->trace));
     return json;
@@ -143,7 +146,8 @@ struct record *record_from_json(const json_t *json, GError **error) {
     const char *expected = NULL;
     json_int_t index = 0;
     if (record->result == NULL ||
-        !json_read(json, error, "{sI s{ss}}", "index", &index, "expectation", "expect", &expected) ||
+        !json_read(json, error, "{sI s{ss}}", "index", &index, "expectation", "expect",
+                   &expected) ||
         !expectation_parse(expected, &record->expectation, error) ||
         !read_scenario(json_object_get(json, "scenario"), record, error)) {
         record_free(record);

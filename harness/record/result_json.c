@@ -10,10 +10,10 @@ static json_t *story_to_json(const GArray *story) {
     json_t *lines = json_array();
     for (guint i = 0; i < story->len; i++) {
         const struct story_line *line = &g_array_index(story, struct story_line, i);
-        json_array_append_new(lines, json_pack("{ss si so si so so}", "role", role_names[line->role],
-                                               "rank", line->rank, "actor", json_of_text(line->actor),
-                                               "peer", line->peer, "where", json_of_text(line->where),
-                                               "text", json_of_text(line->text)));
+        json_array_append_new(
+            lines, json_pack("{ss si so si so so}", "role", role_names[line->role], "rank",
+                             line->rank, "actor", json_of_text(line->actor), "peer", line->peer,
+                             "where", json_of_text(line->where), "text", json_of_text(line->text)));
     }
     return lines;
 }
@@ -50,9 +50,9 @@ json_t *result_to_json(const struct result *result, bool with_schedules) {
         const char *message = g_ptr_array_index(result->warnings, i);
         json_array_append_new(warnings, json_pack("{so}", "message", json_of_text(message)));
     }
-    json_t *json = json_pack("{so ss so so}", "name", json_of_text(result->name), "verdict",
-                             verdict_name(result->verdict), "findings", findings, "warnings",
-                             warnings);
+    json_t *json =
+        json_pack("{so ss so so}", "name", json_of_text(result->name), "verdict",
+                  verdict_name(result->verdict), "findings", findings, "warnings", warnings);
     json_object_set_new(json, "paths", json_of_texts(result->paths));
     json_object_set_new(json, "stats", stats_to_json(&result->stats));
     json_object_set_new(json, "coverage", json_of_text(result->coverage));
@@ -111,9 +111,9 @@ static bool read_stats(const json_t *json, struct search_stats *stats, GError **
     json_int_t transitions = 0;
     json_int_t passes = 0;
     json_int_t bytes = 0;
-    const bool read = json_read(json, error, "{sI sI sF sI sI}", "states", &states, "transitions",
-                                &transitions, "seconds", &stats->seconds, "passes", &passes,
-                                "bytes", &bytes);
+    const bool read =
+        json_read(json, error, "{sI sI sF sI sI}", "states", &states, "transitions", &transitions,
+                  "seconds", &stats->seconds, "passes", &passes, "bytes", &bytes);
     stats->states = (uint64_t)states;
     stats->transitions = (uint64_t)transitions;
     stats->passes = (uint32_t)passes;

@@ -41,8 +41,9 @@ static void add_to_object(const char *prefix, const struct value *value, void *o
 static void add_if_given(const char *prefix, const struct value *value, void *settings) {
     if (value->given) {
         g_autofree char *text = parameter_format(value->parameter, value->number);
-        g_ptr_array_add(settings, g_strdup_printf("%s%s=%s", g_str_has_prefix(prefix, "node") ? prefix : "",
-                                                  value->parameter->name, text));
+        g_ptr_array_add(settings,
+                        g_strdup_printf("%s%s=%s", g_str_has_prefix(prefix, "node") ? prefix : "",
+                                        value->parameter->name, text));
     }
 }
 

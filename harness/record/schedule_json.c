@@ -14,10 +14,11 @@ json_t *schedule_to_json(const struct schedule *schedule) {
     json_t *turns = json_array();
     for (guint i = 0; i < schedule->turns->len; i++) {
         const struct turn *turn = &g_array_index(schedule->turns, struct turn, i);
-        json_array_append_new(turns, json_pack("[siiiIIIII]", actor_names[turn->kind], turn->rank,
-                                               turn->peer, turn->path, (json_int_t)turn->lane,
-                                               (json_int_t)turn->stream, (json_int_t)turn->outcome,
-                                               (json_int_t)turn->call, (json_int_t)turn->operation));
+        json_array_append_new(turns,
+                              json_pack("[siiiIIIII]", actor_names[turn->kind], turn->rank,
+                                        turn->peer, turn->path, (json_int_t)turn->lane,
+                                        (json_int_t)turn->stream, (json_int_t)turn->outcome,
+                                        (json_int_t)turn->call, (json_int_t)turn->operation));
     }
     return turns;
 }

@@ -25,8 +25,8 @@ bool shard_owns(const struct shard *shard, size_t index);
  * shard is given the same name, one without it gets the number before its extension. */
 char *shard_path(const struct shard *shard, const char *path);
 
-/* Marks a document as one part of `unit_count` units, whose items are under `list`. `plan` is a hash
- * of all the work, equal in every shard. It does nothing if no shard was asked for. */
+/* Marks a document as one part of `unit_count` units, whose items are under `list`. `plan` is a
+ * hash of all the work, equal in every shard. It does nothing if no shard was asked for. */
 void shard_stamp(const struct shard *shard, const char *list, const char *plan, size_t unit_count,
                  json_t *document);
 

@@ -17,8 +17,10 @@ static json_t *trace_to_json(const struct run *run, const struct finding *findin
     json_object_set_new(trace, "finding",
                         json_pack("{ss so}", "kind", finding_kind_name(finding->kind), "message",
                                   json_of_text(finding->message)));
-    json_object_set_new(trace, "protocol", source_to_json(run->protocol_source, run->protocol_module));
-    json_object_set_new(trace, "workload", source_to_json(run->workload_source, run->workload_module));
+    json_object_set_new(trace, "protocol",
+                        source_to_json(run->protocol_source, run->protocol_module));
+    json_object_set_new(trace, "workload",
+                        source_to_json(run->workload_source, run->workload_module));
     json_object_update_new(trace, run_identity(run));
     json_object_set_new(trace, "topology",
                         json_pack("{so so}", "name", json_of_text(run->topology_source), "text",

@@ -10,8 +10,8 @@ static bool validate_head(const char *what, uint32_t version, const char *name, 
         return bad_input(error, "%s '%s' needs .version = CW_VERSION", what, name);
     }
     if (version > CW_VERSION) {
-        return bad_input(error, "%s '%s' is written for version %u of the API, and this is %u", what,
-                         name, version, CW_VERSION);
+        return bad_input(error, "%s '%s' is written for version %u of the API, and this is %u",
+                         what, name, version, CW_VERSION);
     }
     return true;
 }

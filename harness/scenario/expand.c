@@ -27,8 +27,10 @@ static bool refuse_thousands(const struct choice *choice, GError **error) {
     for (size_t i = 1; i < value_count(choice); i++) {
         const char *value = choice->values[i];
         if (value[0] == '0' && strspn(value, "0123456789") == 3) {
-            bad_input(error, "'%s,%s' is ambiguous: commas make a list, so write a number with no "
-                      "thousands separators", choice->values[i - 1], value);
+            bad_input(error,
+                      "'%s,%s' is ambiguous: commas make a list, so write a number with no "
+                      "thousands separators",
+                      choice->values[i - 1], value);
             return choice_blame(choice, error);
         }
     }

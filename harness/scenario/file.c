@@ -14,7 +14,8 @@ static const char *const other_keys[] = {"schema", "name", "summary", "set", "ex
 
 /* The keys of `expect`: the back ends, then these. */
 enum { EXPECT_KEY_VERDICT = BACKEND_KIND_COUNT };
-static const char *const expect_keys[] = {"model", "host", "cuda", "verdict", "kinds", "code", NULL};
+static const char *const expect_keys[] = {"model", "host", "cuda", "verdict",
+                                          "kinds", "code", NULL};
 
 static char *origin_of(const struct scenario *scenario, const struct node *node) {
     return g_strdup_printf("%s:%zu", scenario->file, node->line);
@@ -249,7 +250,8 @@ static bool read_key(struct scenario *scenario, const struct node *key, const st
 
 static char *name_after_file(const char *file, guint ordinal) {
     const char *dot = strrchr(file, '.');
-    const size_t length = dot != NULL && strchr(dot, '/') == NULL ? (size_t)(dot - file) : strlen(file);
+    const size_t length =
+        dot != NULL && strchr(dot, '/') == NULL ? (size_t)(dot - file) : strlen(file);
     return ordinal == 1 ? g_strndup(file, length)
                         : g_strdup_printf("%.*s#%u", (int)length, file, ordinal);
 }

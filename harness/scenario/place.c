@@ -19,8 +19,10 @@ static bool parse_rank(const char *text, int gpu_count, struct rank_place *place
     *place = (struct rank_place){0};
     if (count < 1 || count > 2 || !parse_index(parts[count - 1], &place->gpu) ||
         (count == 2 && !parse_index(parts[0], &place->node))) {
-        return bad_input(error, "place: '%.60s' is not a GPU or NODE:GPU; write it like 0,2 or "
-                         "0:0,1:0", text);
+        return bad_input(error,
+                         "place: '%.60s' is not a GPU or NODE:GPU; write it like 0,2 or "
+                         "0:0,1:0",
+                         text);
     }
     if (place->gpu >= gpu_count) {
         return bad_input(error, "place: there is no GPU %d; the topology has GPUs 0 to %d",

@@ -56,7 +56,8 @@ struct scenario *scenario_copy(const struct scenario *scenario) {
     for (guint i = 0; i < scenario->settings->len; i++) {
         struct setting setting = g_array_index(scenario->settings, struct setting, i);
         setting.key = g_strdup(setting.key);
-        setting.choice = choice_of((const char *const *)setting.choice.values, setting.choice.origin);
+        setting.choice =
+            choice_of((const char *const *)setting.choice.values, setting.choice.origin);
         g_array_append_val(copy->settings, setting);
     }
     return copy;
@@ -136,8 +137,8 @@ void scenario_set_number(struct scenario *scenario, const char *key, uint64_t nu
 }
 
 void scenario_set_default(struct scenario *scenario, const char *key, const char *value) {
-    const struct setting setting = {.key = g_strdup(key),
-                                    .choice = choice_of(CW_NAMES(value), NULL), .is_default = true};
+    const struct setting setting = {
+        .key = g_strdup(key), .choice = choice_of(CW_NAMES(value), NULL), .is_default = true};
     g_array_append_val(scenario->settings, setting);
 }
 

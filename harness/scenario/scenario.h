@@ -49,7 +49,7 @@ struct setting {
 };
 
 struct scenario {
-    char *name; /* null: made from the protocol, workload, topology, placement and size */
+    char *name;    /* null: made from the protocol, workload, topology, placement and size */
     char *variant; /* which of its lists' values scenario_expand took, or null */
     char *summary;
     char *file; /* that it was read from, or null */
