@@ -118,7 +118,7 @@ static struct node_settings node_settings_of(const struct value *items) {
     };
 }
 
-void machine_apply(struct run *run) {
+void machine_settings_apply(struct run *run) {
     run->nodes = g_new0(struct node_settings, (size_t)run->node_count);
     for (int node = 0; node < run->node_count; node++) {
         run->nodes[node] = node_settings_of(run->node_values[node]->items);

@@ -13,6 +13,6 @@ bool machine_setting_is_per_node(const cw_parameter *setting);
 struct values *machine_values_new(const struct run *run, int node);
 
 /* Fills in the run's `nodes`, `faults` and `fault_calls` from its `node_values`. */
-void machine_apply(struct run *run);
+void machine_settings_apply(struct run *run);
 
 #endif

@@ -160,7 +160,7 @@ struct run *scenario_resolve(const struct scenario *scenario, GError **error) {
         resolve_workload(scenario, run, error) && resolve_topology(scenario, run, error) &&
         resolve_places(scenario, run, error) && resolve_size(scenario, run, error) &&
         settings_apply(scenario, run, error)) {
-        machine_apply(run);
+        machine_settings_apply(run);
         run->name = name_run(scenario, run);
         run->program =
             program_build(run->workload, run->arguments, run->rank_count, run->size, error);
