@@ -14,6 +14,7 @@ causeway_add_sources(real/common)
 causeway_add_sources(real/device/host)
 causeway_add_sources(real/launch)
 causeway_add_sources(real/rank)
+target_sources(causeway_core PRIVATE measure.c)
 
 if(NOT CAUSEWAY_CUDA)
   target_sources(causeway_core PRIVATE device/no_cuda.c)

@@ -7,10 +7,9 @@
 
 #include <signal.h>
 
-/* Asks for some of the workload's rounds to be timed. The rounds before and after them are
- * verified; they themselves run back to back, with the application leaving its buffers alone. */
+/* Asks for the first rounds that the workload marks to be timed. They run back to back, with the
+ * application leaving its buffers alone. What comes before and after them is verified. */
 struct real_timing {
-    uint32_t warmup_rounds;
     uint32_t timed_rounds;
     /* What the first rank with rounds measured, summed over the timed ones. */
     double seconds;

@@ -21,6 +21,7 @@ struct buffer {
 struct buffers {
     struct buffer *all;
     bool suspended;
+    uint32_t suspended_at; /* the operation */
     uint8_t *actual;
     uint8_t *expected;
 };
@@ -92,7 +93,10 @@ static uint64_t count_wrong(struct rank *rank, cw_app_buffer buffer, const struc
     uint8_t *expected = rank->buffers->expected;
     struct blame blame = {.program = rank->context.run->program};
     const cw_ptr end = paints[0].address + paint_extent(&paints[0]);
-    for (cw_ptr at = paints[0].address; at < end && !rank->buffers->suspended; at += WINDOW_BYTES) {
+    if (rank->buffers->suspended) {
+        return 0;
+    }
+    for (cw_ptr at = paints[0].address; at < end; at += WINDOW_BYTES) {
         const size_t size = MIN(WINDOW_BYTES, end - at);
         if (is_on_device(rank, buffer)) {
             rank_require(rank, rank->adapter->read_now(at, size, actual),
@@ -175,9 +179,12 @@ static void launch_producer(struct rank *rank, struct buffer *buffer, const stru
 void buffers_produce(struct rank *rank, uint32_t operation, cw_stream stream) {
     const struct operation *produce = &rank->program->operations[operation];
     const cw_app_buffer buffer = produce->span.buffer;
+    if (rank->buffers->suspended) {
+        return;
+    }
     struct paint paint = paint_over(rank, &produce->span, FILLER_NONE);
     paint.seed = pattern_seed(rank->context.rank, operation);
-    if (produce->produce.async && paint.size > 0 && !rank->buffers->suspended) {
+    if (produce->produce.async && paint.size > 0) {
         remember(rank, buffer, &paint);
         launch_producer(rank, &rank->buffers->all[buffer], &paint, stream);
     } else {
@@ -186,8 +193,10 @@ void buffers_produce(struct rank *rank, uint32_t operation, cw_stream stream) {
 }
 
 void buffers_overwrite(struct rank *rank, const cw_span *span) {
-    const struct paint paint = paint_over(rank, span, FILLER_SPOILED);
-    apply(rank, span->buffer, &paint);
+    if (!rank->buffers->suspended) {
+        const struct paint paint = paint_over(rank, span, FILLER_SPOILED);
+        apply(rank, span->buffer, &paint);
+    }
 }
 
 /* The message of `send`, which `sender` posted, as it lies in one of this rank's spans. */
@@ -261,6 +270,20 @@ void buffers_complete(struct rank *rank, const struct finished_request *request)
 
 void buffers_suspend(struct rank *rank) {
     rank->buffers->suspended = true;
+    rank->buffers->suspended_at = rank->whereabouts.operation;
+}
+
+/* Data that should have been produced during the suspension, and has yet to be sent. */
+static void produce_skipped(struct rank *rank) {
+    const uint32_t now = rank->whereabouts.operation;
+    for (uint32_t i = now; i < rank->program->operation_count; i++) {
+        const struct operation *send = &rank->program->operations[i];
+        if (send->kind == OP_SEND && send->message.pattern > rank->buffers->suspended_at &&
+            send->message.pattern < now) {
+            const struct paint paint = message_in(rank, &send->span, rank->context.rank, send);
+            apply(rank, send->span.buffer, &paint);
+        }
+    }
 }
 
 void buffers_resume(struct rank *rank) {
@@ -271,4 +294,5 @@ void buffers_resume(struct rank *rank) {
             write_now(rank, buffer, &g_array_index(paints, struct paint, i));
         }
     }
+    produce_skipped(rank);
 }

@@ -21,8 +21,8 @@ void buffers_overwrite(struct rank *rank, const cw_span *span);
 /* Checks the request's bytes, overwrites them, and marks the request complete. */
 void buffers_complete(struct rank *rank, const struct finished_request *request);
 
-/* For timing. In between, buffers are neither written nor checked; resuming puts in each what it
- * would have held. No request may be outstanding at either moment. */
+/* For timing. In between, buffers are neither written nor checked; resuming makes up for it.
+ * No request may be outstanding at either moment. */
 void buffers_suspend(struct rank *rank);
 void buffers_resume(struct rank *rank);
 

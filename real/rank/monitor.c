@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { BEAT_US = 100000, REQUESTS_TO_NAME = 4 };
+enum { BEAT_US = 100000, REQUESTS_TO_NAME = 4, SETUP_BEATS_MAX = 600 };
 
 static void send_wait(struct rank_report *report, enum wait_interest interest, int peer) {
     g_strlcpy(report->actor, "host", sizeof report->actor);
@@ -93,8 +93,10 @@ static void describe_application(const struct rank *rank) {
 
 static void *beat(void *data) {
     struct rank *rank = data;
+    unsigned setup_beats = 0;
     while (!rank->whereabouts.done) {
-        if (rank->whereabouts.setting_up) {
+        setup_beats = rank->whereabouts.setting_up ? setup_beats + 1 : 0;
+        if (setup_beats > 0 && setup_beats < SETUP_BEATS_MAX) {
             rank_note_progress(rank);
         }
         struct rank_report alive = report_new(REPORT_ALIVE, "%s", "");
