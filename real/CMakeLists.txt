@@ -12,6 +12,7 @@ option(CAUSEWAY_CUDA "Build the CUDA adapter" ${cuda_found})
 
 causeway_add_sources(real/common)
 causeway_add_sources(real/device/host)
+causeway_add_sources(real/force)
 causeway_add_sources(real/launch)
 causeway_add_sources(real/rank)
 target_sources(causeway_core PRIVATE measure.c)

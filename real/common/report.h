@@ -17,8 +17,7 @@ enum report_type {
     REPORT_PATH,        /* text: it moved bytes */
     REPORT_MARK,        /* text; count: 0 when first reached, and the total at the end */
     REPORT_LOG,         /* text */
-    REPORT_FORCED,      /* count: turns of the schedule that have been forced */
-    REPORT_UNFORCED,    /* count: the turn that could not be; text: why */
+    REPORT_UNFORCED,    /* text: which step of the schedule cannot be forced, and why */
     REPORT_TIMING,      /* seconds, count: bytes, legs */
     REPORT_DONE,
 };

@@ -72,9 +72,10 @@ struct adapter {
     cw_status (*host_unregister)(cw_ptr address);
     cw_status (*sync_memops)(cw_ptr address);
 
-    /* The asynchronous form of a call; and the blocking form of a copy or a fill. */
+    /* The asynchronous form of a call; and the blocking form of a copy or a fill. `gate`, unless
+     * null, is queued ahead of the latter as late as the adapter can. */
     cw_status (*enqueue)(device_stream stream, const struct work *work);
-    cw_status (*run_blocking)(const struct work *work);
+    cw_status (*run_blocking)(const struct work *work, const struct work *gate);
 
     /* The harness's own accesses to device memory: complete on return, and ordered with nothing. */
     cw_status (*paint_now)(const struct paint *paint);

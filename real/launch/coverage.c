@@ -35,6 +35,11 @@ void coverage_hear(struct coverage *coverage, const struct real_options *options
             options->on_mark(report->text, report->count, options->user);
         }
         break;
+    case REPORT_UNFORCED:
+        if (coverage->unforced == NULL) {
+            coverage->unforced = g_strdup(report->text);
+        }
+        break;
     case REPORT_LOG:
         if (options->on_log != NULL) {
             options->on_log(report->rank, report->text, options->user);
@@ -68,6 +73,9 @@ static char *describe(const struct coverage *coverage, const struct real_options
     if (options->backend == BACKEND_HOST && options->timing == NULL && options->schedule == NULL) {
         g_string_append_printf(text, ", with seed %" PRIu64, options->seed);
     }
+    if (options->schedule != NULL) {
+        g_string_append(text, ", with the schedule forced");
+    }
     if (options->timing != NULL) {
         g_string_append(text, "; every byte verified, except in the timed rounds");
     } else {
@@ -86,11 +94,32 @@ static void warn_of_emulation(const struct coverage *coverage, const struct run 
     result_add_warning(result, warning);
 }
 
+/* A run that left its schedule and met no fault says nothing about that schedule. */
+static void judge_forcing(const struct coverage *coverage, const struct run *run,
+                          struct result *result) {
+    if (run->faults > 0) {
+        result_add_warning(result, "injected faults cannot be forced: they strike at random");
+    }
+    if (coverage->unforced != NULL && result->verdict == VERDICT_PASS) {
+        result->verdict = VERDICT_INCOMPLETE;
+        result->coverage = g_strdup_printf("%s. The run went on unforced, and every byte was right",
+                                           coverage->unforced);
+    } else if (coverage->unforced != NULL) {
+        result_add_warning(result, coverage->unforced);
+    } else if (result->verdict == VERDICT_FAIL) {
+        finding_add_note(g_ptr_array_index(result->findings, 0),
+                         "every step of the schedule up to here was forced");
+    }
+}
+
 void coverage_finish(struct coverage *coverage, const struct run *run,
                      const struct real_options *options, struct result *result) {
     g_ptr_array_sort(coverage->devices, by_text);
     g_ptr_array_sort(result->paths, by_text);
     g_ptr_array_sort(result->marks_reached, by_text);
+    if (options->schedule != NULL) {
+        judge_forcing(coverage, run, result);
+    }
     if (result->verdict == VERDICT_PASS) {
         list_missed_marks(run->protocol, result);
     }

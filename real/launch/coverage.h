@@ -7,7 +7,6 @@
 
 struct coverage {
     GPtrArray *devices;
-    uint64_t turns_forced;
     char *unforced; /* which turn of the schedule could not be forced and why, or null */
 };
 

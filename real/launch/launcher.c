@@ -36,7 +36,25 @@ static struct result *launch(const struct run *run, const struct real_options *o
     return result;
 }
 
+static bool check_schedule(const struct run *run, const struct schedule *schedule, GError **error) {
+    if (run->node_count > 1) {
+        return unavailable(error, "a schedule can be forced within one node only");
+    }
+    for (guint i = 0; i < schedule->turns->len; i++) {
+        const struct turn *turn = &g_array_index(schedule->turns, struct turn, i);
+        if (turn->kind != ACTOR_QUIET && (turn->rank < 0 || turn->rank >= run->rank_count ||
+                                          turn->peer < 0 || turn->peer >= run->rank_count)) {
+            return bad_input(
+                error, "step %u of the schedule names a rank that the run does not have", i + 1);
+        }
+    }
+    return true;
+}
+
 struct result *real_run(const struct run *run, const struct real_options *options, GError **error) {
+    if (options->schedule != NULL && !check_schedule(run, options->schedule, error)) {
+        return NULL;
+    }
     for (int rank = 1; rank < run->rank_count; rank++) {
         if (run->places[rank].node != run->places[0].node) {
             unavailable(error, "this placement has several nodes, and this build has no network");

@@ -1,6 +1,7 @@
 #include "real/rank/application.h"
 
 #include "harness/driver/dispatch.h"
+#include "real/force/forcing.h"
 #include "real/rank/buffers.h"
 #include "real/rank/gpus.h"
 #include "real/rank/ipc.h"
@@ -69,7 +70,7 @@ static void carry_out(struct rank *rank, uint32_t index, struct rounds *rounds) 
         waiting_test(rank);
         break;
     case OP_BARRIER:
-        waiting_at_barrier(rank, CHANNEL_APPLICATION);
+        waiting_for_shares(rank, CHANNEL_APPLICATION, 0, NULL);
         break;
     case OP_ROUND_BEGIN:
         rounds_begin(rank, rounds);
@@ -80,7 +81,7 @@ static void carry_out(struct rank *rank, uint32_t index, struct rounds *rounds) 
     }
 }
 
-static void between_operations(struct rank *rank) {
+static void before_operation(struct rank *rank, uint32_t index) {
     const bool has_thread = rank->context.run->protocol->progress_thread;
     rank->context.reason[0] = '\0';
     rank_note_progress(rank);
@@ -92,6 +93,11 @@ static void between_operations(struct rank *rank) {
     if (rank->delays) {
         backoff_random_delay(rank->random);
     }
+    /* A rank that a schedule holds at a barrier has arrived there. */
+    if (rank->program->operations[index].kind == OP_BARRIER) {
+        collectives_begin(rank, CHANNEL_APPLICATION, NULL, 0);
+    }
+    forcing_before_operation(rank, index);
 }
 
 static void check_leaks(struct rank *rank) {
@@ -106,7 +112,6 @@ static void check_leaks(struct rank *rank) {
             report_last(&report);
         }
     }
-    sources_check_leaks(rank);
     ipc_check_leaks(rank);
     if (rank->network != NULL) {
         rank->network->check_leaks(rank->network);
@@ -118,6 +123,7 @@ void application_run(struct rank *rank) {
     if (!run->program->late_context) {
         gpus_create_context(rank);
     }
+    forcing_start(rank);
     run_handlers(rank, dispatch_init);
     if (run->protocol->progress_thread) {
         waiting_start_progress_thread(rank);
@@ -125,10 +131,11 @@ void application_run(struct rank *rank) {
     struct rounds rounds = {0};
     for (uint32_t index = 0; index < rank->program->operation_count; index++) {
         atomic_store_explicit(&rank->whereabouts.operation, index, memory_order_relaxed);
-        between_operations(rank);
+        before_operation(rank, index);
         carry_out(rank, index, &rounds);
     }
     rank->whereabouts.operation = rank->program->operation_count;
+    forcing_before_operation(rank, rank->program->operation_count);
     waiting_for_quiet(rank);
     rank->finalizing = true;
     run_handlers(rank, dispatch_finalize);

@@ -1,5 +1,6 @@
 #include "real/rank/backend.h"
 
+#include "real/force/forcing.h"
 #include "real/rank/accesses.h"
 #include "real/rank/buffers.h"
 #include "real/rank/collectives.h"
@@ -99,6 +100,7 @@ static cw_status route(struct rank *rank, struct call *call) {
 static cw_status perform(cw_context *me, struct call *call) {
     struct rank *rank = rank_of(me);
     struct whereabouts *whereabouts = &rank->whereabouts;
+    forcing_before_call(rank);
     atomic_store_explicit(&whereabouts->file, me->site.file, memory_order_relaxed);
     atomic_store_explicit(&whereabouts->line, me->site.line, memory_order_relaxed);
     atomic_store_explicit(&whereabouts->path, me->path, memory_order_relaxed);
@@ -147,11 +149,13 @@ static cw_stream app_stream(cw_context *me, cw_app_stream stream) {
 
 static void poll_begin(cw_context *me) {
     rank_of(me)->poll_backoff = (struct backoff){0};
+    forcing_poll_begin(rank_of(me));
 }
 
 static void poll_again(cw_context *me) {
     struct rank *rank = rank_of(me);
     atomic_store_explicit(&rank->whereabouts.polling, true, memory_order_relaxed);
+    forcing_poll_again(rank);
     backoff_pause(&rank->poll_backoff);
     mail_collect(rank);
 }

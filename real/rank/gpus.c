@@ -1,5 +1,7 @@
 #include "real/rank/gpus.h"
 
+#include "real/force/forcing.h"
+
 #include <inttypes.h>
 
 enum { PEERS_WITHOUT_NVSWITCH = 8 };
@@ -96,6 +98,7 @@ void gpus_create_context(struct rank *rank) {
     }
     rank->whereabouts.setting_up = false;
     rank->has_context = true;
+    forcing_context_created(rank);
 }
 
 /* Null if they are peers. */

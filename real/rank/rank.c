@@ -1,6 +1,7 @@
 #include "real/rank/rank.h"
 
 #include "harness/driver/dispatch.h"
+#include "real/force/forcing.h"
 
 void rank_enter_protocol(struct rank *rank) {
     atomic_store_explicit(&rank->whereabouts.file, NULL, memory_order_relaxed);
@@ -8,6 +9,7 @@ void rank_enter_protocol(struct rank *rank) {
 }
 
 void rank_leave_protocol(struct rank *rank) {
+    forcing_after_handler(rank);
     atomic_store_explicit(&rank->whereabouts.in_handler, false, memory_order_relaxed);
     atomic_store_explicit(&rank->whereabouts.polling, false, memory_order_relaxed);
 }

@@ -49,6 +49,7 @@ struct rank {
     struct address_map *addresses;
     struct buffers *buffers;
     struct collectives *collectives;
+    struct forcing *forcing; /* null unless the run has a schedule */
     struct gpus *gpus;
     struct mail *mail;
     struct sources *sources;

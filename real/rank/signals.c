@@ -1,5 +1,7 @@
 #include "real/rank/signals.h"
 
+#include "real/force/forcing.h"
+
 #include <unistd.h>
 
 enum { HANDLER_STACK_BYTES = 1 << 17 };
@@ -15,6 +17,7 @@ static const struct {
 static struct rank *this_rank;
 
 static void on_stop(int number) {
+    forcing_release_streams(this_rank);
     _exit(128 + number);
 }
 

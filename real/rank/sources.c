@@ -1,6 +1,7 @@
 #include "real/rank/sources.h"
 
 #include "harness/driver/dispatch.h"
+#include "real/force/forcing.h"
 #include "real/rank/buffers.h"
 #include "real/rank/streams.h"
 
@@ -10,6 +11,7 @@ struct pending_completion {
     device_event marker; /* null if there is nothing to wait for */
     struct completion completion;
     bool completes_request;
+    uint32_t call;
     struct finished_request request;
     _Alignas(16) uint8_t note[LANE_MESSAGE_MAX];
 };
@@ -101,6 +103,7 @@ void sources_add_completion(struct rank *rank, uint32_t stream, device_event mar
     pending->marker = marker;
     if (request != NULL) {
         pending->completes_request = true;
+        pending->call = forcing_call_number(rank);
         pending->request = *request;
     }
 }
@@ -122,29 +125,31 @@ static bool can_take_receive(struct source *source, struct matcher *matcher) {
             (!backlog_has_receives(matcher->backlog) && !g_queue_is_empty(&source->items)));
 }
 
-static bool run_matching(struct rank *rank, struct source *source) {
+static bool run_matching(struct rank *rank, struct source *source, bool prefers_arrival) {
     struct matcher *matcher = matcher_for(rank, source->peer);
+    const bool has_arrival = can_take_arrival(source, matcher);
+    const bool takes_receive =
+        can_take_receive(source, matcher) && !(has_arrival && prefers_arrival);
+    const bool takes_arrival =
+        takes_receive ? !backlog_has_arrivals(matcher->backlog) : has_arrival;
     struct pairing pairing;
     bool paired = false;
-    bool moved = false;
-    if (can_take_receive(source, matcher)) {
+    if (takes_receive) {
         const uint32_t receive = GPOINTER_TO_UINT(g_queue_pop_head(&matcher->receives));
         paired = backlog_add_receive(matcher->backlog, receive, &pairing);
-        moved = true;
     }
-    if (!paired && can_take_arrival(source, matcher)) {
+    if (takes_arrival) {
         g_autofree struct packet *packet = g_queue_pop_head(&source->items);
         struct envelope envelope;
         memcpy(&envelope, packet->data, packet->size);
         paired = backlog_add_arrival(matcher->backlog, &envelope, &pairing);
-        moved = true;
     }
     if (paired) {
         rank_enter_protocol(rank);
         dispatch_match(&rank->context, &pairing);
         rank_leave_protocol(rank);
     }
-    return moved;
+    return takes_receive || takes_arrival;
 }
 
 static bool run_message(struct rank *rank, struct source *source) {
@@ -183,7 +188,7 @@ static bool run_completion(struct rank *rank, struct source *source) {
 static bool run_source(struct rank *rank, struct source *source) {
     switch (source->kind) {
     case ACTOR_MATCH:
-        return run_matching(rank, source);
+        return run_matching(rank, source, rank->delays && g_rand_boolean(rank->random));
     case ACTOR_MESSAGE:
         return run_message(rank, source);
     default:
@@ -197,9 +202,61 @@ static void run_progress_handlers(struct rank *rank) {
     rank_leave_protocol(rank);
 }
 
+static bool complete_requests(struct rank *rank, struct source *source, uint32_t last_call) {
+    for (GList *link = source->items.head, *next = NULL; link != NULL; link = next) {
+        struct pending_completion *pending = link->data;
+        next = link->next;
+        if (!pending->completes_request || pending->call > last_call) {
+            continue;
+        }
+        if (!streams_take_marker(rank, pending->marker)) {
+            return true;
+        }
+        g_queue_delete_link(&source->items, link);
+        buffers_complete(rank, &pending->request);
+        g_free(pending);
+    }
+    return false;
+}
+
+bool sources_complete_requests(struct rank *rank, uint32_t stream, uint32_t last_call) {
+    const struct turn name = {.kind = ACTOR_COMPLETION, .stream = stream};
+    return complete_requests(rank, source_for(rank, &name), last_call);
+}
+
+bool sources_run_turn(struct rank *rank, const struct turn *turn) {
+    mail_collect(rank);
+    if (turn->kind == ACTOR_PROGRESS) {
+        run_progress_handlers(rank);
+        return true;
+    }
+    struct source *source = source_for(rank, turn);
+    if (turn->kind == ACTOR_MATCH) {
+        return run_matching(rank, source, turn->outcome > 0);
+    }
+    const struct pending_completion *head = g_queue_peek_head(&source->items);
+    const bool has_no_handler =
+        turn->kind == ACTOR_COMPLETION && head != NULL && head->completion.handler == NULL;
+    return run_source(rank, source) && !has_no_handler;
+}
+
+static void run_without_handlers(struct rank *rank) {
+    mail_collect(rank);
+    for (guint i = 0; i < rank->sources->all->len; i++) {
+        struct source *source = g_ptr_array_index(rank->sources->all, i);
+        if (source->kind == ACTOR_COMPLETION) {
+            complete_requests(rank, source, UINT32_MAX);
+        }
+    }
+}
+
 bool sources_run_any(struct rank *rank) {
     struct sources *sources = rank->sources;
     const uint64_t activity = rank->activity;
+    if (forcing_is_active(rank)) {
+        run_without_handlers(rank);
+        return false;
+    }
     if (sources->polls) {
         run_progress_handlers(rank);
     }
@@ -233,17 +290,4 @@ bool sources_are_idle(struct rank *rank) {
         }
     }
     return true;
-}
-
-void sources_check_leaks(struct rank *rank) {
-    for (guint i = 0; i < rank->sources->all->len; i++) {
-        struct source *source = g_ptr_array_index(rank->sources->all, i);
-        if (source->kind == ACTOR_MATCH &&
-            (!g_queue_is_empty(&source->items) ||
-             backlog_has_arrivals(matcher_for(rank, source->peer)->backlog))) {
-            const struct rank_report report = rank_finding(
-                rank, FINDING_LEAK, "a message was sent to this rank and never received");
-            report_last(&report);
-        }
-    }
 }

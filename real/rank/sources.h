@@ -20,13 +20,18 @@ void sources_add_completion(struct rank *rank, uint32_t stream, device_event mar
 /* For a transfer that has finished. Copies the note. */
 void sources_add_nic_completion(struct rank *rank, int peer, const struct completion *completion);
 
-/* Collects the mail, and runs one handler or a step of matching. False if nothing was ready. */
+/* Collects the mail, and runs one handler or a step of matching. False if nothing was ready. While
+ * a schedule is being forced, it runs no handler. */
 bool sources_run_any(struct rank *rank);
+
+/* The same for the one source that a schedule's turn names. */
+bool sources_run_turn(struct rank *rank, const struct turn *turn);
+
+/* For a schedule: carries out a stream's cw_complete_on_stream calls up to that number, ahead of
+ * its handlers. True if the stream has yet to reach one of them. */
+bool sources_complete_requests(struct rank *rank, uint32_t stream, uint32_t last_call);
 
 /* Whether nothing waits but announcements and receives that have no partner. */
 bool sources_are_idle(struct rank *rank);
-
-/* Ends the run if a send was announced and never received. */
-void sources_check_leaks(struct rank *rank);
 
 #endif

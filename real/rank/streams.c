@@ -1,5 +1,6 @@
 #include "real/rank/streams.h"
 
+#include "real/force/forcing.h"
 #include "real/rank/sources.h"
 
 struct streams {
@@ -46,12 +47,15 @@ cw_status streams_enqueue(struct rank *rank, cw_stream handle, const struct work
     struct stream *stream = NULL;
     CW_TRY(streams_find(rank, handle, &stream));
     note_work(rank, stream);
-    return rank->adapter->enqueue(stream->native, work);
+    return forcing_is_active(rank) ? forcing_submit(rank, stream, work, false)
+                                   : rank->adapter->enqueue(stream->native, work);
 }
 
 cw_status streams_run_blocking(struct rank *rank, const struct work *work) {
-    note_work(rank, g_ptr_array_index(rank->streams->streams, CW_DEFAULT_STREAM));
-    return rank->adapter->run_blocking(work);
+    struct stream *stream = g_ptr_array_index(rank->streams->streams, CW_DEFAULT_STREAM);
+    note_work(rank, stream);
+    return forcing_is_active(rank) ? forcing_submit(rank, stream, work, true)
+                                   : rank->adapter->run_blocking(work, NULL);
 }
 
 cw_event streams_add_event(struct rank *rank, const struct event *event) {

@@ -1,18 +1,23 @@
 #include "real/rank/waiting.h"
 
+#include "real/force/forcing.h"
 #include "real/rank/sources.h"
 #include "real/rank/streams.h"
 
 enum { HANDLERS_PER_TEST = 8 };
 
-static void progress_or_pause(struct rank *rank, struct backoff *backoff) {
-    if (sources_run_any(rank)) {
-        *backoff = (struct backoff){0};
-        return;
-    }
+static void pause_unlocked(struct rank *rank, struct backoff *backoff) {
     g_mutex_unlock(&rank->lock);
     backoff_pause(backoff);
     g_mutex_lock(&rank->lock);
+}
+
+static void progress_or_pause(struct rank *rank, struct backoff *backoff) {
+    if (sources_run_any(rank)) {
+        *backoff = (struct backoff){0};
+    } else {
+        pause_unlocked(rank, backoff);
+    }
 }
 
 void waiting_for_request(struct rank *rank, uint32_t operation) {
@@ -22,17 +27,16 @@ void waiting_for_request(struct rank *rank, uint32_t operation) {
     }
 }
 
-static void gather(struct rank *rank, enum channel channel, const void *mine, size_t size,
-                   void *all) {
+void waiting_for_shares(struct rank *rank, enum channel channel, size_t size, void *all) {
     struct backoff backoff = {0};
-    collectives_begin(rank, channel, mine, size);
     do {
         progress_or_pause(rank, &backoff);
     } while (!collectives_try_end(rank, channel, size, all));
 }
 
 void waiting_at_barrier(struct rank *rank, enum channel channel) {
-    gather(rank, channel, NULL, 0, NULL);
+    collectives_begin(rank, channel, NULL, 0);
+    waiting_for_shares(rank, channel, 0, NULL);
 }
 
 void waiting_test(struct rank *rank) {
@@ -63,7 +67,8 @@ void waiting_for_quiet(struct rank *rank) {
         } while (!is_idle(rank));
         const struct tally mine = {mail_balance(rank), rank->activity};
         struct tally all[CW_RANKS_MAX];
-        gather(rank, CHANNEL_QUIET, &mine, sizeof mine, all);
+        collectives_begin(rank, CHANNEL_QUIET, &mine, sizeof mine);
+        waiting_for_shares(rank, CHANNEL_QUIET, sizeof mine, all);
         struct tally sum = {0};
         for (int peer = 0; peer < rank->context.run->rank_count; peer++) {
             sum.balance += all[peer].balance;
@@ -80,13 +85,21 @@ static void *run_progress_thread(void *data) {
     struct rank *rank = data;
     struct backoff backoff = {0};
     bool entered_context = false;
+    while (forcing_is_active(rank)) {
+        backoff_pause(&backoff);
+    }
     g_mutex_lock(&rank->lock);
     while (!rank->finalizing) {
         if (rank->has_context && !entered_context) {
             rank->adapter->context_enter();
             entered_context = true;
         }
-        progress_or_pause(rank, &backoff);
+        /* A handler that a schedule has paused lets go of the lock. */
+        if (rank->whereabouts.in_handler) {
+            pause_unlocked(rank, &backoff);
+        } else {
+            progress_or_pause(rank, &backoff);
+        }
     }
     g_mutex_unlock(&rank->lock);
     return NULL;

@@ -8,6 +8,9 @@
 void waiting_for_request(struct rank *rank, uint32_t operation);
 void waiting_at_barrier(struct rank *rank, enum channel channel);
 
+/* Ends a collective that has been begun. */
+void waiting_for_shares(struct rank *rank, enum channel channel, size_t size, void *all);
+
 /* MPI_Test. */
 void waiting_test(struct rank *rank);
 

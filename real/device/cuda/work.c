@@ -96,7 +96,10 @@ cw_status cuda_work_enqueue(device_stream stream, const struct work *work) {
     }
 }
 
-cw_status cuda_work_run_blocking(const struct work *work) {
+cw_status cuda_work_run_blocking(const struct work *work, const struct work *gate) {
+    if (gate != NULL) {
+        CW_TRY(access_flag(NULL, gate));
+    }
     if (work->kind == WORK_COPY) {
         return CUDA(cuMemcpy(work->copy.to, work->copy.from, work->copy.width));
     }

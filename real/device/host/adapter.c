@@ -103,17 +103,19 @@ static cw_status enqueue(device_stream stream, const struct work *work) {
     return CW_OK;
 }
 
-static cw_status run_blocking(const struct work *work) {
+static cw_status run_blocking(const struct work *work, const struct work *gate) {
     const bool copies = work->kind == WORK_COPY;
+    struct work queued = *work;
+    void *staging = NULL;
     if (copies && work->from_memory == CW_HOST && work->to_memory == CW_DEVICE) {
         host_stream_drain(NULL);
-        void *staging = g_memdup2(pages_pointer(work->copy.from), work->copy.width);
-        struct work staged = *work;
-        staged.copy.from = pages_address(staging);
-        host_stream_push(NULL, &staged, staging);
-    } else {
-        host_stream_push(NULL, work, NULL);
+        staging = g_memdup2(pages_pointer(work->copy.from), work->copy.width);
+        queued.copy.from = pages_address(staging);
     }
+    if (gate != NULL) {
+        host_stream_push(NULL, gate, NULL);
+    }
+    host_stream_push(NULL, &queued, staging);
     const bool waits = work->sync_memops || work->to_memory != CW_DEVICE ||
                        (copies && work->from_memory == CW_PINNED);
     return waits ? host_stream_synchronize(NULL) : CW_OK;
