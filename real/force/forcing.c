@@ -82,6 +82,15 @@ void forcing_before_operation(struct rank *rank, uint32_t operation) {
     }
 }
 
+/* An application's turn may run several handlers before the one in which it stops. */
+static bool turn_stops_in_this_handler(struct rank *rank) {
+    if (!forcing_is_active(rank)) {
+        return false;
+    }
+    const struct turn *turn = rank->forcing->turn;
+    return turn->partial && (turn->kind != ACTOR_APPLICATION || turn->operation == rank->whereabouts.operation);
+}
+
 static void pause_handler(struct rank *rank) {
     const struct turn *paused = rank->forcing->turn;
     const struct turn *turn = next_turn(rank);
@@ -95,8 +104,7 @@ static void pause_handler(struct rank *rank) {
 
 void forcing_before_call(struct rank *rank) {
     struct forcing *forcing = rank->forcing;
-    while (forcing_is_active(rank) && forcing->turn->partial &&
-           forcing->calls >= forcing->turn->call) {
+    while (turn_stops_in_this_handler(rank) && forcing->calls >= forcing->turn->call) {
         pause_handler(rank);
     }
     if (forcing_is_active(rank) && forcing->calls < forcing->turn->call) {
@@ -105,9 +113,7 @@ void forcing_before_call(struct rank *rank) {
 }
 
 void forcing_after_handler(struct rank *rank) {
-    while (forcing_is_active(rank) && rank->forcing->turn->partial &&
-           (rank->forcing->turn->kind != ACTOR_APPLICATION ||
-            rank->forcing->turn->operation == rank->whereabouts.operation)) {
+    while (turn_stops_in_this_handler(rank)) {
         pause_handler(rank);
     }
 }
