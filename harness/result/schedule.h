@@ -35,6 +35,8 @@ struct turn {
      * is 0, that the application's `operation` queued. */
     uint32_t call;
     uint32_t operation;
+    /* 1 if a host's turn stops inside a handler, or a stream's does no more than order its work. */
+    uint32_t partial;
 };
 
 struct schedule {

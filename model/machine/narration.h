@@ -42,6 +42,7 @@ struct fact {
     slot_id queue;
     uint32_t serial;    /* counted from the step's first handler; 0 for the application's own */
     uint32_t operation; /* the application's current one */
+    bool is_internal;   /* the queued work only orders other work */
 };
 
 struct created_stream {

@@ -109,13 +109,15 @@ static void count_calls(struct walk *walk, const struct outcome *step) {
         const struct fact *fact = &narration->facts.items[i];
         if (fact->kind == FACT_QUEUED) {
             const struct queued_work work = {fact->serial > 0 ? *calls_made + fact->serial : 0,
-                                             fact->serial > 0 ? 0 : fact->operation};
+                                             fact->serial > 0 ? 0 : fact->operation,
+                                             fact->is_internal};
             g_array_append_val(queued_in(walk, fact->queue), work);
         }
     }
     *calls_made += narration->calls_finished;
     walk->turn.call = *calls_made + narration->calls_open;
     walk->turn.operation = step->progress.operation;
+    walk->turn.partial = step->progress.paused;
 }
 
 const struct narration *walk_take_told(struct walk *walk, const struct outcome *step) {
@@ -126,6 +128,7 @@ const struct narration *walk_take_told(struct walk *walk, const struct outcome *
         GArray *queued = queued_in(walk, walk->machine->sources.items[step->source].slot);
         walk->turn.call = g_array_index(queued, struct queued_work, 0).call;
         walk->turn.operation = g_array_index(queued, struct queued_work, 0).operation;
+        walk->turn.partial = g_array_index(queued, struct queued_work, 0).is_internal;
         if (step->failure == NULL) {
             g_array_remove_index(queued, 0);
         }

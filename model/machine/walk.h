@@ -11,6 +11,7 @@ typedef LIST(const struct outcome *) step_list;
 struct queued_work {
     uint32_t call;
     uint32_t operation;
+    bool is_internal;
 };
 
 struct walk {
