@@ -12,6 +12,7 @@ static const struct {
 } commands[] = {
     {"check", command_check, "Is a protocol right in every interleaving?"},
     {"replay", command_replay, "Show one failing schedule again"},
+    {"run", command_run, "Does it work for real, and how fast?"},
     {"merge", command_merge, "Join the shards of a check or a sweep"},
     {"list", command_list, "What ships, with parameters and defaults"},
 };

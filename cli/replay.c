@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/real_options.h"
+#include "harness/pool/interrupt.h"
 #include "harness/record/trace.h"
 #include "model/model.h"
 
@@ -39,8 +41,15 @@ static struct result *replay_on_model(const cli_options *options, const struct t
     return result;
 }
 
-static int report(const cli_options *options, const GPtrArray *records) {
-    if (!is_streamed(options)) {
+static struct result *replay_for_real(struct real_options *real, const struct trace *trace,
+                                      GError **error) {
+    real->schedule = trace->schedule;
+    interrupt_catch();
+    return real_run(trace->run, real, error);
+}
+
+static int report(const cli_options *options, enum backend_kind backend, const GPtrArray *records) {
+    if (!is_streamed(options) || backend != BACKEND_MODEL) {
         return cli_report(options, records);
     }
     struct text_style style = cli_text_style(options);
@@ -51,10 +60,12 @@ static int report(const cli_options *options, const GPtrArray *records) {
     return cli_write(options, text, (int)records_status(records));
 }
 
-static int replay(const cli_options *options, const struct trace *trace) {
-    const enum backend_kind backend = BACKEND_MODEL;
+static int replay(const cli_options *options, struct real_options *real,
+                  const struct trace *trace) {
+    const enum backend_kind backend = real->backend;
     g_autoptr(GError) error = NULL;
-    struct result *result = replay_on_model(options, trace, &error);
+    struct result *result = backend == BACKEND_MODEL ? replay_on_model(options, trace, &error)
+                                                     : replay_for_real(real, trace, &error);
     if (result == NULL) {
         g_prefix_error(&error, "%s: ", options->operands[0]);
         return cli_fail(error);
@@ -68,14 +79,23 @@ static int replay(const cli_options *options, const struct trace *trace) {
     }
     g_autoptr(GPtrArray) records = record_array_new();
     g_ptr_array_add(records, record_new(result, trace->run, NULL, backend));
-    return report(options, records);
+    return report(options, backend, records);
 }
 
 int command_replay(int argc, char **argv) {
     g_autofree char *protocol = NULL;
     g_autofree char *workload = NULL;
+    g_autofree char *backend = NULL;
+    g_autofree char *watchdog = NULL;
+    g_auto(GStrv) settings = NULL;
     gboolean force = FALSE;
     const GOptionEntry entries[] = {
+        {"backend", 0, 0, G_OPTION_ARG_FILENAME, &backend,
+         "Force the schedule on real processes and bytes (model)", "model|cuda|host"},
+        {"watchdog", 0, 0, G_OPTION_ARG_FILENAME, &watchdog,
+         "There, how long without progress is a hang", "SECONDS"},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings,
+         "Change a value, to try a fix under the same schedule", "KEY=VALUE"},
         {"protocol", 0, 0, G_OPTION_ARG_FILENAME, &protocol,
          "Where the protocol's file is, if it has moved", "FILE"},
         {"workload", 0, 0, G_OPTION_ARG_FILENAME, &workload, "The same for the workload", "FILE"},
@@ -87,6 +107,7 @@ int command_replay(int argc, char **argv) {
         .summary = "Runs the one schedule of a trace, and prints its steps and the protocol's log "
                    "lines.",
         .examples = "  causeway replay race.json\n"
+                    "  causeway replay race.json --backend cuda\n"
                     "  gdb -ex 'set breakpoint pending on' -ex 'break on_match' --args causeway "
                     "replay race.json\n",
         .formats = cli_report_formats,
@@ -99,10 +120,15 @@ int command_replay(int argc, char **argv) {
          !bad_input(&error, "replay takes one trace; a failing `causeway check` names it"))) {
         return cli_fail(error);
     }
+    struct real_options real = {.backend = BACKEND_MODEL};
+    if (backend != NULL && !g_str_equal(backend, backend_kind_names[BACKEND_MODEL]) &&
+        !cli_real_options(backend, watchdog, &options, &real, &error)) {
+        return cli_fail(error);
+    }
     const struct trace_options reading = {
-        .protocol = protocol, .workload = workload, .force = force};
+        .settings = settings, .protocol = protocol, .workload = workload, .force = force};
     struct trace *trace = trace_read(options.operands[0], &reading, &error);
-    const int status = trace != NULL ? replay(&options, trace) : cli_fail(error);
+    const int status = trace != NULL ? replay(&options, &real, trace) : cli_fail(error);
     trace_free(trace);
     return status;
 }

@@ -8,28 +8,28 @@ static const char *const actor_names[] = {
 
 /* A new kind of actor or field of a turn has to be stored too. */
 G_STATIC_ASSERT(G_N_ELEMENTS(actor_names) == ACTOR_KIND_COUNT + 1);
-G_STATIC_ASSERT(sizeof(struct turn) == 9 * sizeof(uint32_t));
+G_STATIC_ASSERT(sizeof(struct turn) == 10 * sizeof(uint32_t));
 
 json_t *schedule_to_json(const struct schedule *schedule) {
     json_t *turns = json_array();
     for (guint i = 0; i < schedule->turns->len; i++) {
         const struct turn *turn = &g_array_index(schedule->turns, struct turn, i);
-        json_array_append_new(turns,
-                              json_pack("[siiiIIIII]", actor_names[turn->kind], turn->rank,
-                                        turn->peer, turn->path, (json_int_t)turn->lane,
-                                        (json_int_t)turn->stream, (json_int_t)turn->outcome,
-                                        (json_int_t)turn->call, (json_int_t)turn->operation));
+        json_array_append_new(turns, json_pack("[siiiIIIIII]", actor_names[turn->kind], turn->rank,
+                                               turn->peer, turn->path, (json_int_t)turn->lane,
+                                               (json_int_t)turn->stream, (json_int_t)turn->outcome,
+                                               (json_int_t)turn->call, (json_int_t)turn->operation,
+                                               (json_int_t)turn->partial));
     }
     return turns;
 }
 
 static bool read_turn(const json_t *json, struct turn *turn, GError **error) {
-    enum { SIGNED_COUNT = 3, NUMBER_COUNT = 8 };
+    enum { SIGNED_COUNT = 3, NUMBER_COUNT = 9 };
     const char *actor = NULL;
     json_int_t numbers[NUMBER_COUNT];
     int kind = 0;
-    if (!json_read(json, error, "[sIIIIIIII!]", &actor, &numbers[0], &numbers[1], &numbers[2],
-                   &numbers[3], &numbers[4], &numbers[5], &numbers[6], &numbers[7]) ||
+    if (!json_read(json, error, "[sIIIIIIIII!]", &actor, &numbers[0], &numbers[1], &numbers[2],
+                   &numbers[3], &numbers[4], &numbers[5], &numbers[6], &numbers[7], &numbers[8]) ||
         !names_parse(actor_names, "actor", actor, &kind, error)) {
         return false;
     }
@@ -48,7 +48,8 @@ static bool read_turn(const json_t *json, struct turn *turn, GError **error) {
                           .stream = (uint32_t)numbers[4],
                           .outcome = (uint32_t)numbers[5],
                           .call = (uint32_t)numbers[6],
-                          .operation = (uint32_t)numbers[7]};
+                          .operation = (uint32_t)numbers[7],
+                          .partial = (uint32_t)numbers[8]};
     return true;
 }
 

@@ -19,7 +19,8 @@ struct trace {
 struct trace_options {
     const char *protocol; /* where the file is now, if it has moved; or null */
     const char *workload;
-    bool force; /* accept changed code */
+    char *const *settings; /* `key=value` words that replace the trace's; or null */
+    bool force;            /* accept changed code */
 };
 
 /* Loads the code that the trace names, and refuses it if it has changed. */

@@ -100,10 +100,22 @@ static bool verify_code(const struct scenario *scenario, const json_t *json, GEr
            refuse_change(json, "workload", workload_now, "the workload", workload_source, error);
 }
 
+static bool override_settings(struct scenario *scenario, char *const *settings, GError **error) {
+    for (; settings != NULL && *settings != NULL; settings++) {
+        g_auto(GStrv) parts = g_strsplit(*settings, "=", 2);
+        if (g_strv_length(parts) != 2) {
+            return bad_input(error, "--set takes KEY=VALUE, not '%s'", *settings);
+        }
+        scenario_set(scenario, parts[0], parts[1]);
+    }
+    return true;
+}
+
 static bool read_run(struct trace *trace, const json_t *json, const char *path,
                      const struct trace_options *options, GError **error) {
     struct scenario *scenario = scenario_new();
     if (read_values(scenario, json, error) &&
+        override_settings(scenario, options->settings, error) &&
         choose_source(scenario, SCENARIO_PROTOCOL, json, path, options->protocol, error) &&
         choose_source(scenario, SCENARIO_WORKLOAD, json, path, options->workload, error) &&
         (options->force || verify_code(scenario, json, error))) {

@@ -148,12 +148,19 @@ hwloc_topology_t session_load(const struct xml_element *root, bool trusted, GErr
     return machine;
 }
 
+/* These two start the CUDA driver, after which no rank could be forked from this process. */
+static bool load_without_cuda(hwloc_topology_t machine) {
+    hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "cuda");
+    hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "opencl");
+    return load_everything(machine);
+}
+
 char *session_describe_here(GError **error) {
     hwloc_topology_t machine = NULL;
     char *buffer = NULL;
     int length = 0;
     char *text = NULL;
-    if (hwloc_topology_init(&machine) == 0 && load_everything(machine) &&
+    if (hwloc_topology_init(&machine) == 0 && load_without_cuda(machine) &&
         hwloc_topology_export_xmlbuffer(machine, &buffer, &length, 0) == 0) {
         text = g_utf8_make_valid(buffer, -1);
         hwloc_free_xmlbuffer(machine, buffer);

@@ -88,7 +88,8 @@ static bool turn_stops_in_this_handler(struct rank *rank) {
         return false;
     }
     const struct turn *turn = rank->forcing->turn;
-    return turn->partial && (turn->kind != ACTOR_APPLICATION || turn->operation == rank->whereabouts.operation);
+    return turn->partial &&
+           (turn->kind != ACTOR_APPLICATION || turn->operation == rank->whereabouts.operation);
 }
 
 static void pause_handler(struct rank *rank) {

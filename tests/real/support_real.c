@@ -61,7 +61,8 @@ void test_assert_passes(struct result *result) {
 
 void test_assert_finds(struct result *result, enum finding_kind kind, const char *text) {
     g_autofree char *found = describe(result);
-    ck_assert_msg(result->verdict == VERDICT_FAIL && g_str_has_prefix(found, finding_kind_name(kind)),
+    ck_assert_msg(result->verdict == VERDICT_FAIL &&
+                      g_str_has_prefix(found, finding_kind_name(kind)),
                   "no %s, but: %s", finding_kind_name(kind), found);
     ASSERT_CONTAINS(found, text);
     result_free(result);

@@ -3,7 +3,8 @@
 
 #include <causeway/protocol.h>
 
-#define PATH(...) (&(const cw_path){.version = CW_VERSION, .name = "t", .summary = "t", __VA_ARGS__})
+#define PATH(...)                                                                                  \
+    (&(const cw_path){.version = CW_VERSION, .name = "t", .summary = "t", __VA_ARGS__})
 
 enum { FLOOD = 3000, DEPTH = 2, HOPS = 40, LONG_ENOUGH_US = 30000 };
 

@@ -1,0 +1,222 @@
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/real_options.h"
+#include "harness/pool/interrupt.h"
+#include "real/measure.h"
+#include "report/measurements.h"
+#include "report/report.h"
+
+struct session {
+    const cli_options *options;
+    struct real_options real;
+    bool always_measure;
+    size_t run_count;
+    GPtrArray *records;
+    json_t *points;
+    GString *text; /* that has yet to be written */
+};
+
+/* One run of one size. */
+struct job {
+    struct scenario *scenario;
+    bool measured;
+    bool starts_table;
+};
+
+static void job_clear(void *job) {
+    scenario_free(((struct job *)job)->scenario);
+}
+
+/* A range stands for its two ends, and every power of two between them. */
+static uint64_t next_size(uint64_t size, uint64_t last) {
+    return MIN(size == 0 ? 1 : UINT64_C(1) << g_bit_storage(size), last);
+}
+
+static bool add_jobs(const struct session *session, const struct scenario *scenario, GArray *jobs,
+                     GError **error) {
+    uint64_t first = 0;
+    uint64_t last = 0;
+    if (!scenario_size_range(scenario, &first, &last, error)) {
+        return false;
+    }
+    const bool measured =
+        session->always_measure ||
+        (first < last && measure_suits(scenario_chosen(scenario, SCENARIO_WORKLOAD)));
+    for (uint64_t size = first;; size = next_size(size, last)) {
+        const struct job job = {scenario_copy(scenario), measured, size == first};
+        g_array_append_val(jobs, job);
+        if (first < last) {
+            scenario_choose_size(job.scenario, size);
+        }
+        if (first < last && scenario->name != NULL) {
+            g_free(job.scenario->name);
+            job.scenario->name =
+                g_strdup_printf("%s size=%" G_GUINT64_FORMAT, scenario->name, size);
+        }
+        if (session->real.backend == BACKEND_CUDA &&
+            scenario_chosen(scenario, SCENARIO_TOPOLOGY) == NULL) {
+            scenario_choose(job.scenario, SCENARIO_TOPOLOGY, "here");
+        }
+        if (size == last) {
+            return true;
+        }
+    }
+}
+
+static bool is_on_this_machine(const struct scenario *scenario) {
+    return g_strcmp0(scenario_chosen(scenario, SCENARIO_TOPOLOGY), "here") == 0;
+}
+
+static struct run *resolve(const struct session *session, const struct job *job, GError **error) {
+    const enum backend_kind backend = session->real.backend;
+    if (backend == BACKEND_CUDA && is_on_this_machine(job->scenario) &&
+        !cli_real_find_gpus(error)) {
+        return NULL;
+    }
+    return job->measured ? measure_resolve(job->scenario, backend, error)
+                         : scenario_resolve(job->scenario, error);
+}
+
+/* Text on standard output is printed as it comes. */
+static void flush_text(struct session *session) {
+    if (cli_format_is(session->options, "text") && session->options->output == NULL) {
+        cli_write(session->options, session->text, EXIT_PASS);
+        g_string_truncate(session->text, 0);
+    }
+}
+
+static void add_measurement(struct session *session, const struct job *job,
+                            const struct record *record, const struct measured_point *point) {
+    json_array_append_new(
+        session->points,
+        measurement_to_json(record, point->rounds, point->latency_us, point->bandwidth_mbs));
+    if (job->starts_table) {
+        const struct text_style style = cli_text_style(session->options);
+        measurement_append_heading(session->text, record, &style);
+    }
+    measurement_append_row(session->text, point->size, point->latency_us, point->bandwidth_mbs);
+}
+
+static bool run_resolved(struct session *session, const struct job *job, const struct run *run,
+                         GError **error) {
+    struct real_timing timing = {0};
+    struct real_options real = session->real;
+    real.this_machine = is_on_this_machine(job->scenario);
+    real.timing = job->measured ? &timing : NULL;
+    if (!cli_real_read_scenario(job->scenario, &real, error) ||
+        (job->measured && !measure_plan(run, &timing, error))) {
+        return false;
+    }
+    struct result *result = real_run(run, &real, error);
+    if (result == NULL) {
+        return false;
+    }
+    struct record *record = record_new(result, run, job->scenario, real.backend);
+    record->index = session->records->len;
+    record->interrupted = interrupt_requested != 0 && result->verdict == VERDICT_INCOMPLETE;
+    g_ptr_array_add(session->records, record);
+    if (job->measured && result->verdict == VERDICT_PASS) {
+        const struct measured_point point = measure_point(run, &timing);
+        add_measurement(session, job, record, &point);
+    } else {
+        cli_append_record(session->text, session->options, record, session->run_count);
+    }
+    flush_text(session);
+    return true;
+}
+
+static bool run_jobs(struct session *session, const GArray *jobs, GError **error) {
+    bool going = true;
+    for (guint i = 0; going && i < jobs->len; i++) {
+        const struct job *job = &g_array_index(jobs, struct job, i);
+        struct run *run = resolve(session, job, error);
+        going = run != NULL && run_resolved(session, job, run, error);
+        run_free(run);
+        if (going && ((struct record *)g_ptr_array_index(session->records, i))->interrupted) {
+            break;
+        }
+    }
+    return going;
+}
+
+static int finish(struct session *session) {
+    const cli_options *options = session->options;
+    const int status = (int)records_status(session->records);
+    if (cli_format_is(options, "json")) {
+        json_auto_t *document = report_json(session->records);
+        if (json_array_size(session->points) > 0) {
+            json_object_set(document, "points", session->points);
+        }
+        return cli_write_json(options, document, status);
+    }
+    if (!cli_format_is(options, "text")) {
+        return cli_report(options, session->records);
+    }
+    if (session->run_count > 1) {
+        const struct text_style style = cli_text_style(options);
+        text_summary(session->text, session->records, &style);
+    }
+    return cli_write(options, session->text, status);
+}
+
+static int run_all(struct session *session) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) scenarios = cli_scenarios(session->options, &error);
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
+    g_array_set_clear_func(jobs, job_clear);
+    for (guint i = 0; error == NULL && i < scenarios->len; i++) {
+        add_jobs(session, g_ptr_array_index(scenarios, i), jobs, &error);
+    }
+    if (error != NULL) {
+        return cli_fail(error);
+    }
+    g_autoptr(GPtrArray) records = record_array_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    json_auto_t *points = json_array();
+    session->run_count = jobs->len;
+    session->records = records;
+    session->text = text;
+    session->points = points;
+    interrupt_catch();
+    return run_jobs(session, jobs, &error) ? finish(session) : cli_fail(error);
+}
+
+int command_run(int argc, char **argv) {
+    g_auto(cli_options) options = {0};
+    g_autofree char *backend = NULL;
+    g_autofree char *watchdog = NULL;
+    gboolean measure = FALSE;
+    const GOptionEntry entries[] = {
+        {"backend", 0, 0, G_OPTION_ARG_FILENAME, &backend,
+         "A real GPU, or threads and shared memory in its place (cuda)", "cuda|host"},
+        {"measure", 0, 0, G_OPTION_ARG_NONE, &measure,
+         "Time the rounds, as a size range does for pingpong, bandwidth and exchange", NULL},
+        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options.choices[SCENARIO_SEED],
+         "The seed of the host adapter's delays, or a list (0)", "N"},
+        {"watchdog", 0, 0, G_OPTION_ARG_FILENAME, &watchdog,
+         "How long without progress is a hang (5 on host, 10 or more on cuda)", "SECONDS"},
+        {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &options.choices[SCENARIO_TIMEOUT],
+         "Stop a run, incomplete, after this long", "SECONDS"},
+        {0},
+    };
+    const struct usage usage = {
+        .operands = "[SCENARIO|DIR...]",
+        .summary = "Runs a protocol for real, with a process for each rank, and verifies every "
+                   "byte.",
+        .examples = "  causeway run --backend host --protocol smcuda --size 8,1MiB --seed 1,2,3\n"
+                    "  causeway run --backend cuda --protocol mine.c --place 0,0 --workload "
+                    "pingpong --size 1..4MiB\n",
+        .formats = cli_report_formats,
+        .groups = OPTIONS_SCENARIO,
+        .entries = entries,
+    };
+    g_autoptr(GError) error = NULL;
+    struct session session = {.options = &options};
+    if (!cli_parse(&usage, argc, argv, &options, &error) ||
+        !cli_real_options(backend != NULL ? backend : "cuda", watchdog, &options, &session.real,
+                          &error)) {
+        return cli_fail(error);
+    }
+    session.always_measure = measure;
+    return run_all(&session);
+}
