@@ -1,0 +1,26 @@
+/* Every shipped protocol on the host back end, where bytes are really moved and compared. */
+#include "tests/protocols/support_outcome.h"
+
+static const struct outcome real_bytes_cases[] = {
+    {"--protocol smcuda --place 0,2 --size 4040", .paths = "eager"},
+    {"--protocol smcuda --place 0,2 --size 300001 --set stride=0,1000", .paths = "staged"},
+    {"--protocol smcuda --place 0,1 --size 300001 --set peer_check=none --set realloc=true",
+     .paths = "ipc_get"},
+    {"--protocol smcuda --place 0,1 --size 300001 --set peer_check=none --set ipc_mode=put",
+     .paths = "ipc_put"},
+    {"--protocol mvapich --place 0,2 --size 1705184", .paths = "shm_pipeline"},
+    {"--protocol pipeline --place 0,2 --size 1705184", .paths = "pipeline"},
+    {"--protocol fifo --place 0,1 --size 9000000", .paths = "fifo"},
+    {"--protocol fifo --place 0,2 --size 9000000", .paths = "fifo"},
+};
+
+START_TEST(real_bytes) {
+    assert_outcome("run --backend host --topology dual-ioh --workload exchange --set iterations=3 "
+                   "--set producer=async",
+                   &real_bytes_cases[_i]);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    ADD_TABLE(tests, real_bytes, real_bytes_cases);
+}
