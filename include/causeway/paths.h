@@ -33,7 +33,7 @@ CW_EXPORT extern const cw_path cw_path_net_pipeline;
 CW_EXPORT extern const cw_path cw_path_rdma_get;
 
 /* Device to device in one copy, by the receiver or by the sender, with the peers that were given to
- * cw_ipc_allow. Both decline when both ends are strided. */
+ * cw_ipc_allow. Both decline when the ends are strided in blocks of different sizes. */
 CW_EXPORT extern const cw_path cw_path_ipc_get;
 CW_EXPORT extern const cw_path cw_path_ipc_put;
 

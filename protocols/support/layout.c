@@ -67,6 +67,18 @@ cw_status cw_copy_message(cw_context *me, const cw_transfer *to, const cw_transf
     if (cw_is_contiguous(to->layout)) {
         return cw_pack(me, to->buffer, from, 0, from->size, stream);
     }
-    CW_ASSERT(me, cw_is_contiguous(from->layout));
-    return cw_unpack(me, to, from->buffer, 0, from->size, stream);
+    if (cw_is_contiguous(from->layout)) {
+        return cw_unpack(me, to, from->buffer, 0, from->size, stream);
+    }
+    CW_ASSERT(me, to->layout.block == from->layout.block);
+    const cw_rectangle blocks = {.to = to->buffer,
+                                 .to_pitch = to->layout.stride,
+                                 .from = from->buffer,
+                                 .from_pitch = from->layout.stride,
+                                 .width = from->layout.block,
+                                 .rows = from->size / from->layout.block};
+    CW_TRY(cw_copy_2d_async(me, &blocks, stream));
+    return cw_copy_async(me, blocks.to + blocks.rows * blocks.to_pitch,
+                         blocks.from + blocks.rows * blocks.from_pitch, from->size % blocks.width,
+                         stream);
 }

@@ -43,7 +43,8 @@ bool cw_ipc_suits(cw_context *me, const cw_transfer *mine, const cw_ipc_buffer *
         bus_id == theirs->bus_id) {
         return false;
     }
-    return cw_is_contiguous(mine->layout) || cw_is_contiguous(theirs->layout);
+    return cw_is_contiguous(mine->layout) || cw_is_contiguous(theirs->layout) ||
+           mine->layout.block == theirs->layout.block;
 }
 
 static bool serves(cw_context *me, const struct mapping *mapping, const cw_ipc_buffer *buffer) {

@@ -34,7 +34,8 @@ CW_EXPORT cw_status cw_ipc_map(cw_context *me, int peer, const cw_ipc_buffer *bu
 /* Closes the calling path's mappings. It can serve as on_finalize. */
 CW_EXPORT cw_status cw_ipc_unmap_all(cw_context *me);
 
-/* Queues the copy of a whole message between two buffers, of which at most one is strided. */
+/* Queues the copy of a whole message between two buffers. If both are strided, their blocks must be
+ * equal. */
 CW_EXPORT cw_status cw_copy_message(cw_context *me, const cw_transfer *to, const cw_transfer *from,
                                     cw_stream stream);
 

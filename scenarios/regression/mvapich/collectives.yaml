@@ -3,6 +3,6 @@ summary: Three ranks, of which two are peers.
 protocol: mvapich
 topology: haswell-k80
 place: 0,1,8
-workload: [ring, halo, bcast, allgather, alltoall, gather-any]
+workload: [self, ring, halo, bcast, allgather, alltoall, gather-any]
 size: [16384, 131073, 524288]
 expect: pass

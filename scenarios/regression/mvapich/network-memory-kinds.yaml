@@ -9,6 +9,7 @@ set:
   send_memory: [device, host, pinned]
   recv_memory: [device, host, pinned]
   stride: [0, 1000]
+  recv_stride: [0, 1400]
   use_gpudirect: [false, true]
   producer: async
 expect: pass

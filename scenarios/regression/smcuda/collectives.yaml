@@ -3,6 +3,6 @@ summary: Three ranks, of which two are peers.
 protocol: smcuda
 topology: haswell-k80
 place: 0,1,8
-workload: [ring, halo, bcast, allgather, alltoall, gather-any]
+workload: [self, ring, halo, bcast, allgather, alltoall, gather-any]
 size: [4040, 32769]
 expect: pass

@@ -6,8 +6,9 @@ place: [[0, 1], [0, 8]]
 workload: exchange
 size: [4040, 32769]
 set:
-  stride: 1000
-  send_memory: [device, host]
+  stride: [0, 1000]
+  recv_stride: 1400
+  recv_block: [500, 700]
   recv_memory: [device, host]
   iterations: 2
 expect: pass
