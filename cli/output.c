@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include "report/html/findings.h"
 #include "report/report.h"
 
 #include <errno.h>
@@ -9,7 +10,7 @@
 
 enum { PROGRESS_DELAY_US = G_USEC_PER_SEC, PROGRESS_PERIOD_US = G_USEC_PER_SEC / 10 };
 
-const char *const cli_report_formats[] = {"text", "json", "junit", NULL};
+const char *const cli_report_formats[] = {"text", "json", "junit", "html", NULL};
 
 static bool progress_is_shown;
 
@@ -119,6 +120,8 @@ int cli_report(const cli_options *options, const GPtrArray *records) {
         report_append_json(out, document);
     } else if (cli_format_is(options, "junit")) {
         report_append_junit(out, records);
+    } else if (cli_format_is(options, "html")) {
+        html_append_findings(out, records);
     } else {
         const struct text_style style = cli_text_style(options);
         for (guint i = 0; i < records->len; i++) {

@@ -36,6 +36,7 @@ struct record *record_new(struct result *result, const struct run *run,
     record->protocol = g_strdup(run->protocol_source);
     record->topology = g_strdup(run->topology_source);
     record->workload = g_strdup(run->workload_source);
+    record->machine = run->topology;
     record->size = run->size;
     record->places = g_array_new(FALSE, TRUE, sizeof(struct rank_place));
     g_array_append_vals(record->places, run->places, (guint)run->rank_count);

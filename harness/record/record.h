@@ -16,6 +16,7 @@ struct record {
     char *protocol;   /* as the scenario named them */
     char *topology;
     char *workload;
+    const struct topology *machine; /* the run's, borrowed; null in a record that was read back */
     uint64_t size;
     GArray *places;      /* of struct rank_place */
     GPtrArray *settings; /* of char *: each `key=value` that the scenario gave */
