@@ -23,6 +23,7 @@ target_link_libraries(causeway_core PUBLIC causeway_options PkgConfig::CAUSEWAY_
 
 function(causeway_add_sources folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/model/timing/simgrid/")
   target_sources(causeway_core PRIVATE ${sources})
 endfunction()
 
@@ -30,6 +31,7 @@ causeway_add_sources(harness)
 set_property(SOURCE harness/locations.c APPEND PROPERTY COMPILE_DEFINITIONS
              CAUSEWAY_SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}")
 causeway_add_sources(model)
+include(cmake/Timing.cmake)
 causeway_add_sources(protocols)
 add_subdirectory(real)
 causeway_add_sources(analysis)

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <link.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* PREFIX/bin and PREFIX/lib are one level down; PREFIX/lib/x86_64-linux-gnu is two. */
 enum { MAX_LEVELS_BELOW_PREFIX = 2 };
@@ -79,4 +80,22 @@ const char *locations_binary_directory(void) {
 
 const char *locations_prefix(void) {
     return locations()->prefix;
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+char **locations_shipped_names(const char *kind, const char *suffix) {
+    GPtrArray *names = g_ptr_array_new();
+    g_autofree char *folder = g_build_filename(locations_data_directory(), kind, NULL);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *entry; entries != NULL && (entry = g_dir_read_name(entries)) != NULL;) {
+        if (g_str_has_suffix(entry, suffix)) {
+            g_ptr_array_add(names, g_strndup(entry, strlen(entry) - strlen(suffix)));
+        }
+    }
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, FALSE);
 }

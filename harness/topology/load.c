@@ -8,22 +8,8 @@
 
 static const char here[] = "here";
 
-static int compare_names(const void *left, const void *right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 char **topology_shipped_names(void) {
-    GPtrArray *names = g_ptr_array_new();
-    g_autofree char *folder = g_build_filename(locations_data_directory(), "topologies", NULL);
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *entry; entries != NULL && (entry = g_dir_read_name(entries)) != NULL;) {
-        if (g_str_has_suffix(entry, ".xml")) {
-            g_ptr_array_add(names, g_strndup(entry, strlen(entry) - strlen(".xml")));
-        }
-    }
-    g_ptr_array_sort(names, compare_names);
-    g_ptr_array_add(names, NULL);
-    return (char **)g_ptr_array_free(names, FALSE);
+    return locations_shipped_names("topologies", ".xml");
 }
 
 bool topology_is_named(const char *name_or_path) {
