@@ -10,6 +10,7 @@ else()
 endif()
 option(CAUSEWAY_CUDA "Build the CUDA adapter" ${cuda_found})
 
+causeway_add_sources(real/calibrate)
 causeway_add_sources(real/common)
 causeway_add_sources(real/device/host)
 causeway_add_sources(real/force)

@@ -67,36 +67,35 @@ static void write_element(GString *out, const struct xml_element *element) {
     g_string_append_printf(out, "</%s>\n", element->name);
 }
 
-/* The plugins only discover hardware, and loading them takes longer than the rest of a check. */
-static int init_without_plugins(hwloc_topology_t *machine) {
-    static const char variable[] = "HWLOC_PLUGINS_PATH";
-    g_autofree char *before = g_strdup(g_getenv(variable));
-    g_setenv(variable, "", TRUE);
-    int status = hwloc_topology_init(machine);
-    if (before != NULL) {
-        g_setenv(variable, before, TRUE);
-    } else {
-        g_unsetenv(variable);
-    }
-    return status;
-}
-
 static bool load_everything(hwloc_topology_t machine) {
     return hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED) == 0 &&
            hwloc_topology_set_io_types_filter(machine, HWLOC_TYPE_FILTER_KEEP_ALL) == 0 &&
            hwloc_topology_load(machine) == 0;
 }
 
+/* Returns the value before, which the caller frees. Null stands for no value. */
+static char *swap_variable(const char *name, const char *value) {
+    char *before = g_strdup(g_getenv(name));
+    if (value != NULL) {
+        g_setenv(name, value, TRUE);
+    } else {
+        g_unsetenv(name);
+    }
+    return before;
+}
+
+/* The plugins only discover hardware, and loading them takes longer than the rest of a check. */
 static hwloc_topology_t load_buffer(const GString *xml) {
+    g_autofree char *plugins = swap_variable("HWLOC_PLUGINS_PATH", "");
+    g_autofree char *hidden = swap_variable("HWLOC_HIDE_ERRORS", "2");
     hwloc_topology_t machine = NULL;
-    if (init_without_plugins(&machine) != 0) {
-        return NULL;
+    if (hwloc_topology_init(&machine) == 0 &&
+        (hwloc_topology_set_xmlbuffer(machine, xml->str, (int)xml->len + 1) != 0 ||
+         !load_everything(machine))) {
+        g_clear_pointer(&machine, hwloc_topology_destroy);
     }
-    if (hwloc_topology_set_xmlbuffer(machine, xml->str, (int)xml->len + 1) != 0 ||
-        !load_everything(machine)) {
-        hwloc_topology_destroy(machine);
-        return NULL;
-    }
+    g_free(swap_variable("HWLOC_PLUGINS_PATH", plugins));
+    g_free(swap_variable("HWLOC_HIDE_ERRORS", hidden));
     return machine;
 }
 
