@@ -12,8 +12,11 @@ static const struct {
 } commands[] = {
     {"check", command_check, "Is a protocol right in every interleaving?"},
     {"replay", command_replay, "Show one failing schedule again"},
+    {"time", command_time, "Predicted latency and bandwidth"},
     {"run", command_run, "Does it work for real, and how fast?"},
+    {"calibrate", command_calibrate, "What do this node's primitives cost?"},
     {"merge", command_merge, "Join the shards of a check or a sweep"},
+    {"topo", command_topo, "GPUs, NICs, path classes and peer access"},
     {"list", command_list, "What ships, with parameters and defaults"},
 };
 

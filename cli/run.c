@@ -2,6 +2,7 @@
 #include "cli/output.h"
 #include "cli/real_options.h"
 #include "harness/pool/interrupt.h"
+#include "harness/scenario/quantity.h"
 #include "real/measure.h"
 #include "report/measurements.h"
 #include "report/report.h"
@@ -27,11 +28,6 @@ static void job_clear(void *job) {
     scenario_free(((struct job *)job)->scenario);
 }
 
-/* A range stands for its two ends, and every power of two between them. */
-static uint64_t next_size(uint64_t size, uint64_t last) {
-    return MIN(size == 0 ? 1 : UINT64_C(1) << g_bit_storage(size), last);
-}
-
 static bool add_jobs(const struct session *session, const struct scenario *scenario, GArray *jobs,
                      GError **error) {
     uint64_t first = 0;
@@ -42,7 +38,7 @@ static bool add_jobs(const struct session *session, const struct scenario *scena
     const bool measured =
         session->always_measure ||
         (first < last && measure_suits(scenario_chosen(scenario, SCENARIO_WORKLOAD)));
-    for (uint64_t size = first;; size = next_size(size, last)) {
+    for (uint64_t size = first;; size = size_next_in_range(size, last)) {
         const struct job job = {scenario_copy(scenario), measured, size == first};
         g_array_append_val(jobs, job);
         if (first < last) {

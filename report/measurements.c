@@ -10,6 +10,10 @@ void measurement_append_heading(GString *out, const struct record *record,
         text_append(out, style, NULL, "# Warning: %s\n",
                     (const char *)g_ptr_array_index(result->warnings, i));
     }
+    measurement_append_columns(out);
+}
+
+void measurement_append_columns(GString *out) {
     g_string_append_printf(out, "%-10s%20s%20s\n", "# Size", "Latency (us)", "Bandwidth (MB/s)");
 }
 

@@ -7,6 +7,7 @@
 /* Comment lines that say what ran and where, and then the columns' names. */
 void measurement_append_heading(GString *out, const struct record *record,
                                 const struct text_style *style);
+void measurement_append_columns(GString *out);
 void measurement_append_row(GString *out, uint64_t size, double latency_us, double bandwidth_mbs);
 
 /* One of a document's `points`. */

@@ -86,8 +86,10 @@ static bool fill_from_base(struct reader *reader, const struct node *base_name, 
     if (base_name == NULL) {
         for (int figure = 0; figure < FIGURE_COUNT; figure++) {
             if (!reader->given[figure]) {
-                return bad_input(error, "%s: %s is missing; give it, or name a shipped profile as "
-                                        "`base`", reader->path, figure_names[figure]);
+                return bad_input(error,
+                                 "%s: %s is missing; give it, or name a shipped profile as "
+                                 "`base`",
+                                 reader->path, figure_names[figure]);
             }
         }
         return true;
@@ -168,5 +170,6 @@ struct profile *profile_load(const char *name_or_path, GError **error) {
 
 struct profile *profile_choose(const char *name_or_path, const struct topology *topology,
                                GError **error) {
-    return profile_load(name_or_path != NULL ? name_or_path : profile_default_name(topology), error);
+    return profile_load(name_or_path != NULL ? name_or_path : profile_default_name(topology),
+                        error);
 }

@@ -12,6 +12,11 @@ bool size_parse(const char *text, uint64_t *bytes, GError **error);
 /* Exact, in the largest unit that divides it: `4041`, `4KiB`. size_parse reads it back. */
 char *size_format(uint64_t bytes);
 
+/* For timing, a range stands for its two ends and every power of two between them. */
+static inline uint64_t size_next_in_range(uint64_t size, uint64_t last) {
+    return MIN(size == 0 ? 1 : UINT64_C(1) << g_bit_storage(size), last);
+}
+
 bool count_parse(const char *text, uint64_t *count, GError **error);
 
 /* `30`, `0.5s`, `200ms`, `5 min`, `2h`. */

@@ -27,7 +27,8 @@ static GArray *list_terminals(const struct platform *platform) {
         struct rank_place place = platform->places[i];
         bool is_new = true;
         for (int j = 0; j < i; j++) {
-            is_new &= platform->places[j].node != place.node || platform->places[j].gpu != place.gpu;
+            is_new &=
+                platform->places[j].node != place.node || platform->places[j].gpu != place.gpu;
         }
         for (enum terminal_kind kind = 0; is_new && kind < TERMINAL_KIND_COUNT; kind++) {
             g_array_append_vals(terminals, &(struct terminal){place, kind}, 1);
@@ -73,17 +74,16 @@ char *platform_xml(const struct platform *platform, bool with_latencies) {
     struct writer writer = {with_latencies, declared, links, routes};
 
     /* The default network model is TCP's, which makes a latency of 1 us into 13. */
-    GString *xml =
-        g_string_new("<?xml version=\"1.0\"?>\n"
-                     "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
-                     "<platform version=\"4.1\">\n"
-                     "  <config>\n"
-                     "    <prop id=\"network/model\" value=\"CM02\"/>\n"
-                     "    <prop id=\"network/crosstraffic\" value=\"0\"/>\n"
-                     "    <prop id=\"network/TCP-gamma\" value=\"0\"/>\n"
-                     "    <prop id=\"surf/precision\" value=\"1e-12\"/>\n"
-                     "  </config>\n"
-                     "  <zone id=\"causeway\" routing=\"Full\">\n");
+    GString *xml = g_string_new("<?xml version=\"1.0\"?>\n"
+                                "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
+                                "<platform version=\"4.1\">\n"
+                                "  <config>\n"
+                                "    <prop id=\"network/model\" value=\"CM02\"/>\n"
+                                "    <prop id=\"network/crosstraffic\" value=\"0\"/>\n"
+                                "    <prop id=\"network/TCP-gamma\" value=\"0\"/>\n"
+                                "    <prop id=\"surf/precision\" value=\"1e-12\"/>\n"
+                                "  </config>\n"
+                                "  <zone id=\"causeway\" routing=\"Full\">\n");
     for (guint i = 0; i < terminals->len; i++) {
         struct terminal from = g_array_index(terminals, struct terminal, i);
         g_autofree char *name = terminal_name(from);

@@ -33,8 +33,10 @@ const struct clock *simulation_load_clock(GError **error) {
         prefix != NULL ? g_build_filename(prefix, "lib", "causeway", "simgrid-clock.so", NULL)
                        : g_build_filename(CAUSEWAY_BUILD_DIRECTORY, "simgrid-clock.so", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        unavailable(error, "timing needs SimGrid, and %s is missing; install libsimgrid-dev and "
-                           "build Causeway again", path);
+        unavailable(error,
+                    "timing needs SimGrid, and %s is missing; install libsimgrid-dev and "
+                    "build Causeway again",
+                    path);
         return NULL;
     }
     void *module = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
@@ -76,7 +78,8 @@ static _Noreturn void run_child(const char *platform_xml, struct job *job) {
 
 static bool read_reply(const struct reply *reply, int status, GError **error) {
     if (!reply->finished) {
-        g_set_error(error, causeway_error_quark(), EXIT_INCOMPLETE, "the simulation ended early: %s",
+        g_set_error(error, causeway_error_quark(), EXIT_INCOMPLETE,
+                    "the simulation ended early: %s",
                     WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it exited");
         return false;
     }

@@ -10,6 +10,10 @@
 #include "harness/profile/profile.h"
 #include "harness/scenario/scenario.h"
 
+/* The first round sets connections up, and the second fills caches of mappings. */
+#define TIMING_WARM_UP_ROUNDS 2
+#define TIMING_ROUNDS 4
+
 struct timing_point {
     uint64_t size;
     double round_us;      /* the mean of the rounds after the warm-up, on the slowest rank */

@@ -73,7 +73,8 @@ static void measure_all_peers(const struct calibrate_options *options, struct pr
 }
 
 bool calibrate(const struct calibrate_options *options, struct profile *profile, GError **error) {
-    if (options->topology != NULL && options->gpu >= topology_gpu_count(options->topology)) {
+    if (options->topology != NULL &&
+        (options->gpu < 0 || options->gpu >= topology_gpu_count(options->topology))) {
         return bad_input(error, "%s has no GPU %d", topology_name(options->topology), options->gpu);
     }
     struct board board;
@@ -94,6 +95,7 @@ bool calibrate(const struct calibrate_options *options, struct profile *profile,
     double *figures = profile->figures;
     figures[FIGURE_SOCKET_LINK_GBS] =
         MAX(figures[FIGURE_SOCKET_LINK_GBS], figures[FIGURE_SOCKET_PEER_GBS]);
-    figures[FIGURE_MEMORY_GBS] = MAX(figures[FIGURE_MEMORY_GBS], figures[FIGURE_PCIE_BOTH_WAYS_GBS]);
+    figures[FIGURE_MEMORY_GBS] =
+        MAX(figures[FIGURE_MEMORY_GBS], figures[FIGURE_PCIE_BOTH_WAYS_GBS]);
     return true;
 }

@@ -6,7 +6,7 @@
 #include "real/real.h"
 
 struct calibrate_options {
-    enum real_backend backend;
+    enum backend_kind backend;
     const struct topology *topology; /* null leaves the paths between GPUs unmeasured */
     int gpu;                         /* in the order of bus ids */
     uint64_t large_bytes;            /* the size at which rates are measured */

@@ -124,7 +124,8 @@ static void measure_rates(struct rig *rig) {
     rig_record_line(rig, PRIMITIVE_PAGEABLE_H2D, FIGURE_PAGEABLE_H2D_GBS, FIGURE_COUNT);
     rig_record_line(rig, PRIMITIVE_PAGEABLE_D2H, FIGURE_PAGEABLE_D2H_GBS, FIGURE_COUNT);
     rig_record_line(rig, PRIMITIVE_KERNEL_H2D, FIGURE_KERNEL_HOST_GBS, FIGURE_KERNEL_US);
-    rig_record(rig, FIGURE_CPU_COPY_GBS, gbs_of(large.bytes, rig_median_us(rig, cpu_copy_us, large)));
+    rig_record(rig, FIGURE_CPU_COPY_GBS,
+               gbs_of(large.bytes, rig_median_us(rig, cpu_copy_us, large)));
 
     const double one_way_gbs = MAX(figures[FIGURE_H2D_GBS], figures[FIGURE_D2H_GBS]);
     const double both_gbs = gbs_of(2 * large.bytes, rig_median_us(rig, both_ways_us, large));
@@ -140,8 +141,9 @@ static void measure_calls(struct rig *rig) {
     const double call_us = rig_median_us(rig, enqueue_us, chunk);
     rig_record(rig, FIGURE_ENQUEUE_US, call_us);
     rig_record(rig, FIGURE_EVENT_US, rig_median_us(rig, enqueue_and_record_us, chunk) - call_us);
-    rig_record(rig, FIGURE_NOTICE_US, rig_median_us(rig, rig_whole_us, chunk) - call_us -
-                                          rig_median_us(rig, stream_turn_us, chunk));
+    rig_record(rig, FIGURE_NOTICE_US,
+               rig_median_us(rig, rig_whole_us, chunk) - call_us -
+                   rig_median_us(rig, stream_turn_us, chunk));
     rig_record(rig, FIGURE_STREAM_FLAG_US,
                rig_median_us(rig, stream_turn_us, (struct trial){PRIMITIVE_SET_FLAG, 0}));
     rig_record(rig, FIGURE_QUERY_US, rig_median_us(rig, query_us, chunk));

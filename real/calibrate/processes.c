@@ -48,8 +48,8 @@ static int find_gpu(const struct rig *rig, const GArray *bus_ids, int gpu) {
 static void open_gpu(struct rig *rig, struct adapter_setup *setup) {
     GError *error = NULL;
     g_autoptr(GArray) bus_ids = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    rig->adapter = rig->options->backend == REAL_CUDA ? cuda_adapter(setup->run->nodes, &error)
-                                                      : host_adapter();
+    rig->adapter = rig->options->backend == BACKEND_CUDA ? cuda_adapter(setup->run->nodes, &error)
+                                                         : host_adapter();
     if (rig->adapter == NULL || !rig->adapter->open(setup, bus_ids, &error)) {
         give_up(rig->board, error->message);
     }
@@ -97,7 +97,7 @@ static void serve(struct rig *rig) {
 static _Noreturn void run_process(struct launch *launch, int role) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGINT, SIG_DFL);
-    backoff_set_spin(launch->options->backend == REAL_CUDA ? SPIN_US : 0);
+    backoff_set_spin(launch->options->backend == BACKEND_CUDA ? SPIN_US : 0);
 
     struct node_settings settings = {.device_memory = UINT64_MAX};
     struct rank_place places[PROCESSES] = {{0, launch->gpus[LEADER]}, {0, launch->gpus[PARTNER]}};

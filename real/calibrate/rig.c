@@ -66,11 +66,13 @@ static struct work work_of(const struct rig *rig, enum primitive primitive, uint
     case PRIMITIVE_KERNEL_D2H:
         return copy_of(WORK_KERNEL_COPY, pinned_in, device_out, bytes);
     case PRIMITIVE_PULL:
-        return copy_of(WORK_COPY, device_in, (struct buffer){rig->partners_memory, CW_DEVICE}, bytes);
+        return copy_of(WORK_COPY, device_in, (struct buffer){rig->partners_memory, CW_DEVICE},
+                       bytes);
     default:
-        return (struct work){.kind = WORK_SET_FLAG,
-                             .to_memory = CW_PINNED,
-                             .flag = {.address = rig->flags + sizeof(uint32_t), .order = CW_RELEASE}};
+        return (struct work){
+            .kind = WORK_SET_FLAG,
+            .to_memory = CW_PINNED,
+            .flag = {.address = rig->flags + sizeof(uint32_t), .order = CW_RELEASE}};
     }
 }
 

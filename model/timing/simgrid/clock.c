@@ -64,8 +64,8 @@ static void start_flow(const char *from, const char *to, uint64_t bytes, void *t
     if (carrier == NULL) {
         carrier = new_carrier();
     }
-    *carrier = (struct carrier){carrier->has_work, sg_host_by_name(from), sg_host_by_name(to),
-                                bytes, tag};
+    *carrier =
+        (struct carrier){carrier->has_work, sg_host_by_name(from), sg_host_by_name(to), bytes, tag};
     simulation.flows++;
     sg_sem_release(carrier->has_work);
 }

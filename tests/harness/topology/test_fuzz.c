@@ -14,8 +14,10 @@ static const char *const seeds[] = {NULL, TEST_SOURCE_DIR "/tests/harness/topolo
                                     "keeneland", "hgx-h100"};
 
 static const char *const words[] = {
-    "",   "0",    "-1",     "4294967296", "99999999999999999999", "nan",  "0xffffffff", "0x0",
-    "NV99", "GPU7", "PCIDev", "Bridge",     "Package",              "\xff", "\n",         "0-1",
+    "",       "0",          "-1",      "4294967296", "99999999999999999999",
+    "nan",    "0xffffffff", "0x0",     "NV99",       "GPU7",
+    "PCIDev", "Bridge",     "Package", "\xff",       "\n",
+    "0-1",
 };
 
 static gssize random_offset(GRand *random, const GString *text) {

@@ -1,13 +1,14 @@
 #include "tests/harness/topology/support_topology.h"
 
-static const char table[] = "\tGPU0\tGPU1\tGPU2\tNIC0\tNIC1\tCPU Affinity\tNUMA Affinity\tGPU NUMA ID\n"
-                            "GPU0\t X \tNV2\tSYS\tPXB\tSYS\t0-7\t0\t\tN/A\n"
-                            "GPU1\tNV2\t X \tSYS\tNODE\tSYS\t0-7\t0\t\tN/A\n"
-                            "GPU2\tSYS\tSYS\t X \tSYS\tPIX\t8-15\t1\t\tN/A\n"
-                            "NIC0\tPXB\tNODE\tSYS\t X \tSYS\n"
-                            "NIC1\tSYS\tSYS\tPIX\tSYS\t X \n"
-                            "\nLegend:\n\n  X    = Self\n  SYS  = Between NUMA nodes\n"
-                            "\nNIC Legend:\n\n  NIC0: mlx5_4\n  NIC1: mlx5_1\n";
+static const char table[] =
+    "\tGPU0\tGPU1\tGPU2\tNIC0\tNIC1\tCPU Affinity\tNUMA Affinity\tGPU NUMA ID\n"
+    "GPU0\t X \tNV2\tSYS\tPXB\tSYS\t0-7\t0\t\tN/A\n"
+    "GPU1\tNV2\t X \tSYS\tNODE\tSYS\t0-7\t0\t\tN/A\n"
+    "GPU2\tSYS\tSYS\t X \tSYS\tPIX\t8-15\t1\t\tN/A\n"
+    "NIC0\tPXB\tNODE\tSYS\t X \tSYS\n"
+    "NIC1\tSYS\tSYS\tPIX\tSYS\t X \n"
+    "\nLegend:\n\n  X    = Self\n  SYS  = Between NUMA nodes\n"
+    "\nNIC Legend:\n\n  NIC0: mlx5_4\n  NIC1: mlx5_1\n";
 
 START_TEST(a_table_gives_its_classes_and_nics) {
     g_autoptr(loaded) topology = load_text(table);

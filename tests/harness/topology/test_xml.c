@@ -100,11 +100,13 @@ START_TEST(console_chips_are_not_gpus) {
 END_TEST
 
 START_TEST(a_gpus_own_bridges_are_no_switch) {
-    g_autoptr(loaded) topology = load_text(
-        "<system><cpu><pci busid='0:1:0.0'>"
-        "<pci busid='0:2:0.0' vendor='0x1022'><pci busid='0:3:0.0' class='0x120000' vendor='0x1002'/></pci>"
-        "<pci busid='0:4:0.0' vendor='0x1022'><pci busid='0:5:0.0' class='0x120000' vendor='0x1002'/></pci>"
-        "</pci></cpu></system>");
+    g_autoptr(loaded) topology =
+        load_text("<system><cpu><pci busid='0:1:0.0'>"
+                  "<pci busid='0:2:0.0' vendor='0x1022'><pci busid='0:3:0.0' class='0x120000' "
+                  "vendor='0x1002'/></pci>"
+                  "<pci busid='0:4:0.0' vendor='0x1022'><pci busid='0:5:0.0' class='0x120000' "
+                  "vendor='0x1002'/></pci>"
+                  "</pci></cpu></system>");
     assert_classes(topology, "0-1=PIX");
 }
 END_TEST
@@ -115,7 +117,8 @@ static const struct {
     const char *new;
     const char *message;
 } refusals[] = {
-    {NCCL, "<system", "<!DOCTYPE system [<!ENTITY a 'aaaa'><!ENTITY b '&a;&a;'>]><system", "entity"},
+    {NCCL, "<system", "<!DOCTYPE system [<!ENTITY a 'aaaa'><!ENTITY b '&a;&a;'>]><system",
+     "entity"},
     {NCCL, "<system", "<!DOCTYPE system [<!ENTITY a SYSTEM 'other.txt'>]><system", "entity"},
     {NCCL, "</system>", "", "not well-formed"},
     {NCCL, "0000:20:00.0", "0000:10:00.0", "two GPUs have the bus id 0000:10:00.0"},
@@ -155,7 +158,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, nccl_gpus_are_found_by_class_and_numbered_by_bus_id);
     tcase_add_test(tests, nccl_links_to_switches_add_up);
     tcase_add_loop_test(tests, peers_follow_the_chipset_and_the_gpu, 0, G_N_ELEMENTS(peer_rules));
-    tcase_add_loop_test(tests, the_spelling_of_hwloc_xml_changes_nothing, 0, G_N_ELEMENTS(harmless));
+    tcase_add_loop_test(tests, the_spelling_of_hwloc_xml_changes_nothing, 0,
+                        G_N_ELEMENTS(harmless));
     tcase_add_loop_test(tests, console_chips_are_not_gpus, 0, G_N_ELEMENTS(devices));
     tcase_add_test(tests, a_gpus_own_bridges_are_no_switch);
     tcase_add_loop_test(tests, a_bad_file_is_refused_with_the_cause, 0, G_N_ELEMENTS(refusals));

@@ -1,0 +1,93 @@
+#include "real/calibrate/calibrate.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "harness/names.h"
+
+enum { LARGE_BYTES = 64 << 20, REPEATS = 41 };
+
+struct request {
+    char *backend;
+    char *topology;
+    char *base;
+    int gpu;
+};
+
+/* In a container, libhwloc may see none of the GPUs that CUDA does. */
+static bool choose_topology(const struct request *request, enum backend_kind backend,
+                            struct topology **topology, GError **error) {
+    if (request->topology == NULL && backend == BACKEND_CUDA) {
+        *topology = topology_load("here", NULL);
+        return true;
+    }
+    *topology = topology_load(request->topology != NULL ? request->topology : "two-gpu-ib", error);
+    return *topology != NULL;
+}
+
+static struct profile *measure(const struct request *request, GError **error) {
+    static const enum backend_kind backends[] = {BACKEND_CUDA, BACKEND_HOST};
+    int chosen = 0;
+    struct topology *topology = NULL;
+    if ((request->backend != NULL &&
+         !names_parse(CW_NAMES("cuda", "host"), "back end", request->backend, &chosen, error)) ||
+        !choose_topology(request, backends[chosen], &topology, error)) {
+        return NULL;
+    }
+    const struct calibrate_options options = {backends[chosen], topology, request->gpu, LARGE_BYTES,
+                                              REPEATS};
+    const char *base = request->base == NULL && topology == NULL ? "h100" : request->base;
+    struct profile *profile = profile_choose(base, topology, error);
+    if (profile != NULL && !calibrate(&options, profile, error)) {
+        g_clear_pointer(&profile, profile_free);
+    }
+    topology_free(topology);
+    return profile;
+}
+
+static int run(const cli_options *options, const struct request *request) {
+    g_autoptr(GError) error = NULL;
+    if (options->operands[0] != NULL) {
+        bad_input(&error, "calibrate takes no operand; did you mean --output %s?",
+                  options->operands[0]);
+        return cli_fail(error);
+    }
+    struct profile *profile =
+        cli_can_write(options->output, &error) ? measure(request, &error) : NULL;
+    if (profile == NULL) {
+        return cli_fail(error);
+    }
+    g_autofree char *text = profile_text(profile);
+    g_autoptr(GString) out = g_string_new(text);
+    profile_free(profile);
+    return cli_write(options, out, EXIT_PASS);
+}
+
+int command_calibrate(int argc, char **argv) {
+    struct request request = {0};
+    const GOptionEntry entries[] = {
+        {"backend", 0, 0, G_OPTION_ARG_FILENAME, &request.backend, "cuda (default) or host",
+         "NAME"},
+        {"topology", 0, 0, G_OPTION_ARG_FILENAME, &request.topology,
+         "This node, for the paths between its GPUs (default: here)", "NAME|FILE"},
+        {"profile", 0, 0, G_OPTION_ARG_FILENAME, &request.base,
+         "Gives the figures that cannot be measured", "NAME|FILE"},
+        {"gpu", 0, 0, G_OPTION_ARG_INT, &request.gpu, "The GPU to measure (default: 0)", "N"},
+        {0},
+    };
+    const struct usage usage = {
+        .operands = "",
+        .summary = "Times this node's copies, calls and IPC, and writes a profile for `causeway "
+                   "time`.\nThe GPU should be idle otherwise.",
+        .examples = "  causeway calibrate --output node.yaml\n"
+                    "  causeway time --protocol smcuda --topology here --profile node.yaml\n",
+        .formats = CW_NAMES("yaml"),
+        .entries = entries,
+    };
+    g_auto(cli_options) options = {0};
+    g_autoptr(GError) error = NULL;
+    const int status =
+        cli_parse(&usage, argc, argv, &options, &error) ? run(&options, &request) : cli_fail(error);
+    g_free(request.backend);
+    g_free(request.topology);
+    g_free(request.base);
+    return status;
+}

@@ -1,0 +1,211 @@
+#include "model/timing/costs.h"
+
+struct route {
+    char *from;
+    char *to;
+    double latency_us;
+    bool exists;
+};
+
+/* A GPU's multiprocessors serve one process at a time. Its copy engines serve all. */
+struct tenancy {
+    int rank; /* or -1 */
+    double since_us;
+};
+
+struct costs {
+    const struct run *run;
+    const struct platform *platform;
+    const double *figures;
+    GHashTable *routes;
+    struct tenancy *tenancies; /* by the lowest rank on the GPU */
+};
+
+static void route_free(void *data) {
+    struct route *route = data;
+    g_free(route->from);
+    g_free(route->to);
+    g_free(route);
+}
+
+struct costs *costs_new(const struct run *run, const struct platform *platform) {
+    struct costs *costs = g_new(struct costs, 1);
+    *costs = (struct costs){run, platform, platform->profile->figures,
+                            g_hash_table_new_full(NULL, NULL, NULL, route_free),
+                            g_new(struct tenancy, (size_t)run->rank_count)};
+    for (int rank = 0; rank < run->rank_count; rank++) {
+        costs->tenancies[rank] = (struct tenancy){-1, 0};
+    }
+    return costs;
+}
+
+void costs_free(struct costs *costs) {
+    g_hash_table_unref(costs->routes);
+    g_free(costs->tenancies);
+    g_free(costs);
+}
+
+static enum figure figure_of_call(enum call_kind call) {
+    switch (call) {
+    case CALL_COPY:
+    case CALL_COPY_ASYNC:
+    case CALL_KERNEL_COPY:
+    case CALL_MEMSET:
+    case CALL_MEMSET_ASYNC:
+        return FIGURE_ENQUEUE_US;
+    case CALL_WHEN_DONE:
+    case CALL_COMPLETE_ON_STREAM:
+    case CALL_EVENT_RECORD:
+    case CALL_STREAM_WAIT_EVENT:
+    case CALL_STREAM_WAIT_FLAG:
+    case CALL_STREAM_SET_FLAG:
+        return FIGURE_EVENT_US;
+    case CALL_STREAM_QUERY:
+    case CALL_EVENT_QUERY:
+    case CALL_POINTER_QUERY:
+    case CALL_CAN_ACCESS_PEER:
+        return FIGURE_QUERY_US;
+    case CALL_STREAM_CREATE:
+    case CALL_STREAM_DESTROY:
+    case CALL_EVENT_CREATE:
+    case CALL_EVENT_DESTROY:
+        return FIGURE_CREATE_US;
+    case CALL_ALLOC:
+    case CALL_FREE:
+    case CALL_SHARED_CREATE:
+    case CALL_SHARED_ATTACH:
+        return FIGURE_ALLOCATE_US;
+    case CALL_HOST_REGISTER:
+    case CALL_HOST_UNREGISTER:
+    case CALL_NIC_REGISTER:
+    case CALL_NIC_DEREGISTER:
+        return FIGURE_REGISTER_US;
+    case CALL_IPC_EXPORT:
+    case CALL_IPC_EXPORT_EVENT:
+        return FIGURE_IPC_EXPORT_US;
+    case CALL_IPC_OPEN:
+    case CALL_IPC_OPEN_EVENT:
+    case CALL_PEER_ENABLE:
+        return FIGURE_IPC_OPEN_US;
+    case CALL_IPC_CLOSE:
+    case CALL_PEER_DISABLE:
+        return FIGURE_IPC_CLOSE_US;
+    case CALL_NIC_FLUSH:
+        return FIGURE_NIC_US;
+    default:
+        return FIGURE_COUNT;
+    }
+}
+
+double costs_of_call_us(const struct costs *costs, enum call_kind call) {
+    const enum figure figure = figure_of_call(call);
+    return figure == FIGURE_COUNT ? 0 : costs->figures[figure];
+}
+
+double costs_of_message_us(const struct costs *costs, int from_rank, int to_rank) {
+    const struct rank_place *places = costs->run->places;
+    if (from_rank == to_rank) {
+        return 0;
+    }
+    return costs->figures[places[from_rank].node == places[to_rank].node ? FIGURE_MESSAGE_US
+                                                                         : FIGURE_NIC_US];
+}
+
+double costs_of_notice_us(const struct costs *costs, enum carrier carrier) {
+    return costs->figures[carrier == CARRIER_NIC ? FIGURE_MESSAGE_US : FIGURE_NOTICE_US];
+}
+
+static int first_rank_on_gpu(const struct run *run, int rank) {
+    int first = 0;
+    while (run->places[first].node != run->places[rank].node ||
+           run->places[first].gpu != run->places[rank].gpu) {
+        first++;
+    }
+    return first;
+}
+
+static enum terminal_kind terminal_kind_of(struct place end, struct place other_end,
+                                           enum carrier carrier, bool by_kernel) {
+    if (carrier == CARRIER_NIC) {
+        return end.memory == CW_DEVICE ? TERMINAL_NIC_DEVICE : TERMINAL_NIC_HOST;
+    }
+    if (end.memory == CW_DEVICE) {
+        return by_kernel && other_end.memory != CW_DEVICE ? TERMINAL_KERNEL : TERMINAL_DEVICE;
+    }
+    return end.memory == CW_HOST && other_end.memory == CW_DEVICE ? TERMINAL_PAGEABLE
+                                                                  : TERMINAL_HOST;
+}
+
+static const struct route *route_of(struct costs *costs, const struct fact *transfer,
+                                    bool by_kernel) {
+    const struct rank_place *places = costs->run->places;
+    const struct terminal from = {
+        places[transfer->from.rank],
+        terminal_kind_of(transfer->from, transfer->to, transfer->carrier, by_kernel)};
+    const struct terminal to = {
+        places[transfer->to.rank],
+        terminal_kind_of(transfer->to, transfer->from, transfer->carrier, by_kernel)};
+    const unsigned ranks = (unsigned)(transfer->from.rank * CW_RANKS_MAX + transfer->to.rank);
+    const unsigned key = (ranks * TERMINAL_KIND_COUNT + from.kind) * TERMINAL_KIND_COUNT + to.kind;
+
+    struct route *route = g_hash_table_lookup(costs->routes, GUINT_TO_POINTER(key));
+    if (route == NULL) {
+        g_autoptr(GArray) links = platform_route(costs->platform, from, to);
+        route = g_new(struct route, 1);
+        *route = (struct route){terminal_name(from), terminal_name(to), route_latency_us(links),
+                                links->len > 0};
+        g_hash_table_insert(costs->routes, GUINT_TO_POINTER(key), route);
+    }
+    return route;
+}
+
+static bool needs_multiprocessors(const struct costs *costs, const struct fact *transfer,
+                                  bool by_kernel) {
+    const bool from_device = transfer->from.memory == CW_DEVICE;
+    const bool to_device = transfer->to.memory == CW_DEVICE;
+    if (transfer->carrier != CARRIER_STREAM || by_kernel || (!from_device && !to_device)) {
+        return by_kernel;
+    }
+    if (from_device && to_device) {
+        return first_rank_on_gpu(costs->run, transfer->from.rank) ==
+               first_rank_on_gpu(costs->run, transfer->to.rank);
+    }
+    return (double)transfer->bytes <=
+           costs->figures[to_device ? FIGURE_INLINE_H2D_BYTES : FIGURE_INLINE_D2H_BYTES];
+}
+
+/* Returns when the rank has the GPU. */
+static double take_gpu(struct costs *costs, int rank, double now_us) {
+    struct tenancy *tenancy = &costs->tenancies[first_rank_on_gpu(costs->run, rank)];
+    if (tenancy->rank >= 0 && tenancy->rank != rank) {
+        tenancy->since_us =
+            MAX(now_us, tenancy->since_us) + costs->figures[FIGURE_CONTEXT_SWITCH_US];
+    }
+    tenancy->rank = rank;
+    return MAX(now_us, tenancy->since_us);
+}
+
+struct charge costs_charge(struct costs *costs, int rank, enum call_kind call,
+                           const struct narration *step, double now_us) {
+    struct charge charge = {.until_us = now_us};
+    if (call == CALL_STREAM_WAIT_FLAG || call == CALL_STREAM_SET_FLAG) {
+        charge.until_us += costs->figures[FIGURE_STREAM_FLAG_US];
+    }
+    const bool by_kernel =
+        call == CALL_KERNEL_COPY || call == CALL_MEMSET || call == CALL_MEMSET_ASYNC;
+    for (uint32_t i = 0; i < step->facts.count; i++) {
+        const struct fact *fact = &step->facts.items[i];
+        if (fact->kind != FACT_TRANSFER) {
+            continue;
+        }
+        /* Only a host's step can have several, all by the CPU. They take the first one's route. */
+        const struct route *route = route_of(costs, fact, by_kernel);
+        if (route->exists && charge.flow.from == NULL) {
+            const bool waits = needs_multiprocessors(costs, fact, by_kernel);
+            charge.until_us = (waits ? take_gpu(costs, rank, now_us) : now_us) + route->latency_us;
+            charge.flow = (struct flow){route->from, route->to, 0};
+        }
+        charge.flow.bytes += route->exists ? fact->bytes : 0;
+    }
+    return charge;
+}

@@ -1,0 +1,13 @@
+/* Takes the machine's steps in the order that their costs dictate. */
+#ifndef MODEL_TIMING_SCHEDULER_H
+#define MODEL_TIMING_SCHEDULER_H
+
+#include "model/timing/clock.h"
+#include "model/timing/platform.h"
+#include "model/timing/timing.h"
+
+/* Within `clock`'s body. It stops when the last round ends. */
+bool scheduler_run(const struct run *run, const struct platform *platform,
+                   const struct clock *clock, struct timing_point *point, GError **error);
+
+#endif

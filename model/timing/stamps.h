@@ -1,0 +1,27 @@
+/* A step is atomic, but takes time. So each item that it puts in one of the machine's queues gets
+ * a stamp, which says when it really gets there. */
+#ifndef MODEL_TIMING_STAMPS_H
+#define MODEL_TIMING_STAMPS_H
+
+#include "model/machine/move.h"
+
+struct stamp {
+    double ready_us;
+    enum call_kind call; /* that queued it; CALL_KIND_COUNT if none did */
+};
+
+struct stamps;
+
+struct stamps *stamps_new(void);
+void stamps_free(struct stamps *stamps);
+
+/* Of the item that the step takes from a queue, or the latest of them. */
+struct stamp stamps_needed(const struct stamps *stamps, const struct outcome *step);
+
+/* Notes when the step's next push to that queue will arrive. */
+void stamps_promise(struct stamps *stamps, slot_id queue, struct stamp stamp);
+
+/* Follows the step's pushes and pops. A push that was not promised arrives at `otherwise_us`. */
+void stamps_apply(struct stamps *stamps, const struct outcome *step, double otherwise_us);
+
+#endif

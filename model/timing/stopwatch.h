@@ -1,0 +1,32 @@
+/* Times each rank's rounds, from the start of the first after the warm-up to the end of the last.
+ */
+#ifndef MODEL_TIMING_STOPWATCH_H
+#define MODEL_TIMING_STOPWATCH_H
+
+#include "model/timing/timing.h"
+
+#include <causeway/protocol/ranks.h>
+
+struct rank_rounds {
+    uint32_t total;
+    uint32_t ended;
+    double start_us;
+    double end_us;
+    uint64_t bytes;
+    uint64_t legs;
+};
+
+struct stopwatch {
+    struct rank_rounds ranks[CW_RANKS_MAX];
+    int ranks_running;
+};
+
+void stopwatch_init(struct stopwatch *stopwatch, const struct program *program);
+void stopwatch_begin_round(struct stopwatch *stopwatch, int rank, double now_us);
+void stopwatch_end_round(struct stopwatch *stopwatch, int rank, uint64_t bytes, uint32_t legs,
+                         double now_us);
+
+/* Of the slowest rank, once none is running. */
+struct timing_point stopwatch_read(const struct stopwatch *stopwatch);
+
+#endif

@@ -1,0 +1,50 @@
+#include "model/timing/timing.h"
+
+#include "model/timing/scheduler.h"
+#include "model/timing/simulation.h"
+#include "model/timing/stopwatch.h"
+
+struct question {
+    const struct run *run;
+    struct platform platform;
+};
+
+bool timing_is_available(GError **error) {
+    return simulation_load_clock(error) != NULL;
+}
+
+struct run *timing_resolve(const struct scenario *scenario, GError **error) {
+    struct scenario *timed = scenario_copy(scenario);
+    scenario_set_default(timed, "workload.iterations", G_STRINGIFY(TIMING_ROUNDS));
+    scenario_set_default(timed, "workload.window", "64");
+    struct run *run = scenario_resolve(timed, error);
+    scenario_free(timed);
+    return run;
+}
+
+static bool answer_question(const struct clock *clock, const void *input, void *answer,
+                            GError **error) {
+    const struct question *question = input;
+    return scheduler_run(question->run, &question->platform, clock, answer, error);
+}
+
+bool timing_predict(const struct run *run, const struct profile *profile,
+                    struct timing_point *point, GError **error) {
+    struct stopwatch stopwatch;
+    stopwatch_init(&stopwatch, run->program);
+    if (stopwatch.ranks_running == 0) {
+        return bad_input(error, "the workload marks no round to time; try `--workload pingpong`");
+    }
+    struct profile *own = profile == NULL ? profile_choose(NULL, run->topology, error) : NULL;
+    if (profile == NULL && own == NULL) {
+        return false;
+    }
+    struct run faultless = *run;
+    faultless.faults = 0;
+    const struct question question = {
+        &faultless, {run->topology, own != NULL ? own : profile, run->places, run->rank_count}};
+    g_autofree char *xml = platform_xml(&question.platform, false);
+    const bool ok = simulation_run(xml, answer_question, &question, point, sizeof *point, error);
+    profile_free(own);
+    return ok;
+}
