@@ -100,6 +100,10 @@ struct adapter {
     cw_status (*ipc_export_event)(device_event event, cw_ipc_handle *handle);
     cw_status (*ipc_open_event)(const cw_ipc_handle *handle, device_event *event);
 
+    /* Optional, and called from any thread before a run that failed exits: satisfies the waits on
+     * flags that may still hold streams. */
+    void (*abandon)(void);
+
     /* Optional, and called from a signal handler: the work that this thread is carrying out. */
     const struct work *(*work_in_hand)(void);
 };

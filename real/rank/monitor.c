@@ -3,6 +3,7 @@
 #include "harness/driver/dispatch.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 enum { BEAT_US = 100000, REQUESTS_TO_NAME = 4, SETUP_BEATS_MAX = 600 };
 
@@ -94,7 +95,11 @@ static void describe_application(const struct rank *rank) {
 static void *beat(void *data) {
     struct rank *rank = data;
     unsigned setup_beats = 0;
-    while (!rank->whereabouts.done) {
+    while (!rank->whereabouts.done || rank->whereabouts.stopping) {
+        if (rank->whereabouts.stopping) {
+            rank->adapter->abandon();
+            _exit(EXIT_FAILURE);
+        }
         setup_beats = rank->whereabouts.setting_up ? setup_beats + 1 : 0;
         if (setup_beats > 0 && setup_beats < SETUP_BEATS_MAX) {
             rank_note_progress(rank);

@@ -22,6 +22,7 @@ struct whereabouts {
     _Atomic bool polling;
     _Atomic bool setting_up; /* the harness is at something slow that does end */
     _Atomic bool done;
+    _Atomic bool stopping; /* the monitor is to abandon the device and exit */
 };
 
 struct rank {

@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-enum { HANDLER_STACK_BYTES = 1 << 17 };
+enum { HANDLER_STACK_BYTES = 1 << 17, ABANDON_SECONDS = 2 };
 
 static const struct {
     int number;
@@ -18,7 +18,14 @@ static struct rank *this_rank;
 
 static void on_stop(int number) {
     forcing_release_streams(this_rank);
-    _exit(128 + number);
+    if (this_rank->adapter->abandon == NULL || !this_rank->has_context ||
+        this_rank->whereabouts.done) {
+        _exit(128 + number);
+    }
+    /* That takes calls of the driver's, which a signal handler must not make. */
+    if (!atomic_exchange(&this_rank->whereabouts.stopping, true)) {
+        alarm(ABANDON_SECONDS);
+    }
 }
 
 static void on_crash(int number) {

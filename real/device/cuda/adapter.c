@@ -32,10 +32,10 @@ static uint64_t bus_id_of(int gpu) {
 }
 
 static bool open_cuda(const struct adapter_setup *setup, GArray *bus_ids, GError **error) {
+    (void)setup;
     if (!cuda_driver_load(error)) {
         return false;
     }
-    (void)setup;
     int count = 0;
     if (cuda.cuDeviceGetCount(&count) != CUDA_SUCCESS || count == 0) {
         return unavailable(error, "the CUDA driver shows no GPU");
@@ -70,6 +70,11 @@ static cw_status context_create(int gpu) {
 
 static void context_enter(void) {
     cuda.cuCtxSetCurrent(context);
+}
+
+static void abandon(void) {
+    context_enter();
+    cuda_work_abandon();
 }
 
 static cw_status peer_set(int peer_gpu, bool enabled) {
@@ -238,6 +243,7 @@ const struct adapter *cuda_adapter(const struct node_settings *settings, GError 
         .ipc_close = ipc_close,
         .ipc_export_event = ipc_export_event,
         .ipc_open_event = ipc_open_event,
+        .abandon = abandon,
     };
     (void)error;
     choose_hardware_queues(settings->hw_queues);

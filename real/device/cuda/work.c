@@ -7,6 +7,14 @@
 
 #define BOUNCE_BYTES (4 * CW_MIB)
 
+enum { ABANDON_ROUNDS = 20, ABANDON_PAUSE_US = 5000 };
+
+/* The value last awaited in each flag. */
+static struct {
+    GMutex lock;
+    GHashTable *values;
+} waits;
+
 /* The harness reaches device memory by kernels on a stream of its own. A copy could be stuck behind
  * one of the protocol's, since streams share the copy engines' queues. */
 static struct {
@@ -62,6 +70,30 @@ static cw_status copy_by_kernel(CUstream stream, const struct work *work) {
     return cuda_kernels_copy(stream, to, from, work->copy.width);
 }
 
+static void note_wait(CUdeviceptr flag, uint32_t value) {
+    g_mutex_lock(&waits.lock);
+    if (waits.values == NULL) {
+        waits.values = g_hash_table_new(NULL, NULL);
+    }
+    g_hash_table_insert(waits.values, pages_pointer(flag), GUINT_TO_POINTER(value));
+    g_mutex_unlock(&waits.lock);
+}
+
+static void satisfy_wait(void *flag, void *value, void *unused) {
+    (void)unused;
+    cuda.cuStreamWriteValue32(harness.stream, pages_address(flag), GPOINTER_TO_UINT(value), 0);
+}
+
+/* Several times, as the work that this lets through may store earlier values. */
+void cuda_work_abandon(void) {
+    g_mutex_lock(&waits.lock);
+    for (int round = 0; waits.values != NULL && round < ABANDON_ROUNDS; round++) {
+        g_hash_table_foreach(waits.values, satisfy_wait, NULL);
+        g_usleep(ABANDON_PAUSE_US);
+    }
+    g_mutex_unlock(&waits.lock);
+}
+
 static cw_status access_flag(CUstream stream, const struct work *work) {
     CUdeviceptr flag = 0;
     CW_TRY(as_seen_by_gpu(work->flag.address, work->to_memory, &flag));
@@ -76,6 +108,7 @@ static cw_status access_flag(CUstream stream, const struct work *work) {
     if (work->flag.order == CW_ACQUIRE_FLUSH && harness.can_flush) {
         options |= CU_STREAM_WAIT_VALUE_FLUSH;
     }
+    note_wait(flag, work->flag.value);
     return CUDA(cuStreamWaitValue32(stream, flag, work->flag.value, options));
 }
 

@@ -13,4 +13,6 @@ cw_status cuda_work_run_blocking(const struct work *work, const struct work *gat
 cw_status cuda_work_paint_now(const struct paint *paint);
 cw_status cuda_work_read_now(cw_ptr address, uint64_t size, void *bytes);
 
+void cuda_work_abandon(void);
+
 #endif
