@@ -48,7 +48,7 @@ static int find_gpu(const struct rig *rig, const GArray *bus_ids, int gpu) {
 static void open_gpu(struct rig *rig, struct adapter_setup *setup) {
     GError *error = NULL;
     g_autoptr(GArray) bus_ids = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    rig->adapter = rig->options->backend == BACKEND_CUDA ? cuda_adapter(setup->run->nodes, &error)
+    rig->adapter = rig->options->backend == BACKEND_CUDA ? cuda_adapter(0, &error)
                                                          : host_adapter();
     if (rig->adapter == NULL || !rig->adapter->open(setup, bus_ids, &error)) {
         give_up(rig->board, error->message);

@@ -111,7 +111,7 @@ struct adapter {
 const struct adapter *host_adapter(void);
 
 /* Null, with `error`, in a build without the CUDA toolkit. Sets the environment for the driver, so
- * it comes before any other thread. */
-const struct adapter *cuda_adapter(const struct node_settings *settings, GError **error);
+ * it comes before any other thread. With `hw_queues` 0, the driver chooses. */
+const struct adapter *cuda_adapter(uint32_t hw_queues, GError **error);
 
 #endif

@@ -1,8 +1,8 @@
 /* Takes the place of cuda/ in a build without the toolkit. */
 #include "real/device/adapter.h"
 
-const struct adapter *cuda_adapter(const struct node_settings *settings, GError **error) {
-    (void)settings;
+const struct adapter *cuda_adapter(uint32_t hw_queues, GError **error) {
+    (void)hw_queues;
     unavailable(error, "this build has no CUDA adapter: install the CUDA toolkit's cuda.h, and "
                        "configure with -DCAUSEWAY_CUDA=ON");
     return NULL;

@@ -1,5 +1,6 @@
 /* A linked list of shared records. Senders swap themselves in as the newest, and then link from the
- * one before. The reader gives a record back to its sender once the next has been linked. */
+ * one before. The reader gives a record back to its sender once the next has been linked. Getting
+ * and returning records costs cache misses, so both wait until no packet is held up by it. */
 #include "real/rank/inbox.h"
 
 #include <string.h>
@@ -42,11 +43,28 @@ static void return_carrier(struct rank *rank, uint64_t record) {
     } while (!atomic_compare_exchange_weak(returned, &top, record));
 }
 
+static void prepare_carrier(struct rank *rank, struct inbox *inbox) {
+    if (inbox->prepared == 0) {
+        inbox->prepared = take_carrier(rank, inbox);
+        struct carrier *carrier = carrier_at(rank, inbox->prepared);
+        atomic_store_explicit(&carrier->next, 0, memory_order_relaxed);
+        carrier->sender = (uint32_t)rank->context.rank;
+    }
+}
+
+void inbox_tidy(struct rank *rank, struct inbox *inbox) {
+    prepare_carrier(rank, inbox);
+    if (inbox->spent != 0) {
+        return_carrier(rank, inbox->spent);
+        inbox->spent = 0;
+    }
+}
+
 void inbox_send(struct rank *rank, struct inbox *inbox, int peer, const void *packet, size_t size) {
-    const uint64_t record = take_carrier(rank, inbox);
+    prepare_carrier(rank, inbox);
+    const uint64_t record = inbox->prepared;
     struct carrier *carrier = carrier_at(rank, record);
-    atomic_store_explicit(&carrier->next, 0, memory_order_relaxed);
-    carrier->sender = (uint32_t)rank->context.rank;
+    inbox->prepared = 0;
     carrier->size = (uint32_t)size;
     memcpy(carrier->packet, packet, size);
     const uint64_t before = atomic_exchange(&rank->memory->header->inboxes[peer].newest, record);
@@ -58,9 +76,10 @@ const void *inbox_receive(struct rank *rank, struct inbox *inbox, size_t *size) 
     if (record == 0) {
         return NULL;
     }
-    if (inbox->last_read != 0) {
-        return_carrier(rank, inbox->last_read);
+    if (inbox->spent != 0) {
+        return_carrier(rank, inbox->spent);
     }
+    inbox->spent = inbox->last_read;
     inbox->last_read = record;
     *size = carrier_at(rank, record)->size;
     return carrier_at(rank, record)->packet;

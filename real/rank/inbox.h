@@ -10,6 +10,8 @@
 /* A rank's own end. Starts as all zero. */
 struct inbox {
     uint64_t last_read;
+    uint64_t spent;    /* read, and yet to be given back */
+    uint64_t prepared; /* for the next packet that is sent */
     uint64_t spare;
 };
 
@@ -17,5 +19,8 @@ void inbox_send(struct rank *rank, struct inbox *inbox, int peer, const void *pa
 
 /* The next packet, valid until the next call; or null. */
 const void *inbox_receive(struct rank *rank, struct inbox *inbox, size_t *size);
+
+/* Housekeeping, for when there is nothing better to do. */
+void inbox_tidy(struct rank *rank, struct inbox *inbox);
 
 #endif

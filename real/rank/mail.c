@@ -56,8 +56,11 @@ void mail_deliver(struct rank *rank, const void *packet, size_t size) {
 
 void mail_collect(struct rank *rank) {
     size_t size = 0;
-    const void *packet = NULL;
-    while ((packet = inbox_receive(rank, &rank->mail->inbox, &size)) != NULL) {
+    const void *packet = inbox_receive(rank, &rank->mail->inbox, &size);
+    if (packet == NULL) {
+        inbox_tidy(rank, &rank->mail->inbox);
+    }
+    for (; packet != NULL; packet = inbox_receive(rank, &rank->mail->inbox, &size)) {
         mail_deliver(rank, packet, size);
     }
     if (rank->network != NULL) {

@@ -78,7 +78,11 @@ static const char *operation_phrase(const struct operation *operation) {
 static void describe_application(const struct rank *rank) {
     const uint32_t index = rank->whereabouts.operation;
     const int peer = rank->whereabouts.peer;
-    if (index == rank->program->operation_count) {
+    if (rank->whereabouts.setting_up) {
+        struct rank_report report =
+            report_new(REPORT_WAIT, "is setting up its device or its buffers");
+        send_wait(&report, WAIT_IN_APPLICATION, -1);
+    } else if (index == rank->program->operation_count) {
         struct rank_report report =
             report_new(REPORT_WAIT, "has ended its application, and waits for %s",
                        peer >= 0 ? "the other ranks" : "its streams and handlers to go idle");

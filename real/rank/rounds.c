@@ -13,9 +13,25 @@ static int64_t now_ns(void) {
     return (int64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
+/* The first touch of each page that a forked process inherited costs a fault. */
+static void touch_programs(struct rank *rank) {
+    const struct program *program = rank->context.run->program;
+    for (int other = 0; other < program->rank_count; other++) {
+        const volatile struct operation *operations = program->ranks[other].operations;
+        for (uint32_t i = 0; i < program->ranks[other].operation_count; i++) {
+            (void)operations[i].kind;
+        }
+    }
+    for (uint32_t i = 0; i < rank->program->operation_count; i++) {
+        const bool completed = rank->completed[i];
+        rank->completed[i] = completed;
+    }
+}
+
 void rounds_begin(struct rank *rank, struct rounds *rounds) {
     const struct real_timing *timing = rank->options->timing;
     if (timing != NULL && rounds->ended == 0) {
+        touch_programs(rank);
         waiting_at_barrier(rank, CHANNEL_TIMING);
         buffers_suspend(rank);
         rounds->started_ns = now_ns();

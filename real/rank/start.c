@@ -14,6 +14,9 @@
  */
 enum { TIMING_SPIN_US = 100000, CUDA_SPIN_US = 500 };
 
+/* For the default stream, the harness's own, and some that get no turn. */
+enum { SPARE_QUEUES = 6 };
+
 static _Noreturn void give_up(const GError *error) {
     const struct rank_report report = report_new(REPORT_UNAVAILABLE, "%s", error->message);
     report_last(&report);
@@ -30,6 +33,20 @@ static int64_t spin_for(const struct rank_start *start) {
         return TIMING_SPIN_US;
     }
     return on_host ? 0 : CUDA_SPIN_US;
+}
+
+/* A held stream stalls others in its hardware queue, so a schedule needs a queue for each. It asks
+ * for no more, because they make a context slow to create. */
+static uint32_t hardware_queues_for(const struct rank *rank) {
+    const struct schedule *schedule = rank->options->schedule;
+    if (schedule == NULL || rank->settings->hw_queues > 0) {
+        return rank->settings->hw_queues;
+    }
+    uint32_t highest = 0;
+    for (guint i = 0; i < schedule->turns->len; i++) {
+        highest = MAX(highest, g_array_index(schedule->turns, struct turn, i).stream);
+    }
+    return highest + SPARE_QUEUES;
 }
 
 static struct rank *rank_new(const struct rank_start *start) {
@@ -64,8 +81,9 @@ void rank_main(const struct rank_start *start) {
     report_connect(start->report_fd, start->rank);
     backoff_set_spin(spin_for(start));
     struct rank *rank = rank_new(start);
-    rank->adapter = start->options->backend == BACKEND_HOST ? host_adapter()
-                                                            : cuda_adapter(rank->settings, &error);
+    rank->adapter = start->options->backend == BACKEND_HOST
+                        ? host_adapter()
+                        : cuda_adapter(hardware_queues_for(rank), &error);
     if (rank->adapter == NULL) {
         give_up(error);
     }

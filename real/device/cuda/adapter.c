@@ -201,16 +201,15 @@ static cw_status ipc_open_event(const cw_ipc_handle *handle, device_event *event
     return CW_OK;
 }
 
-/* Without hw_queues the model gives each stream its own queue, so ask for as many as there are,
- * unless the user has. */
 static void choose_hardware_queues(uint32_t hw_queues) {
-    g_autofree char *count = g_strdup_printf(
-        "%u", hw_queues > 0 ? MIN(hw_queues, HARDWARE_QUEUES_MAX) : (uint32_t)HARDWARE_QUEUES_MAX);
-    g_setenv("CUDA_DEVICE_MAX_CONNECTIONS", count, hw_queues > 0);
-    g_setenv("CUDA_DEVICE_MAX_COPY_CONNECTIONS", count, hw_queues > 0);
+    g_autofree char *count = g_strdup_printf("%u", MIN(hw_queues, HARDWARE_QUEUES_MAX));
+    if (hw_queues > 0) {
+        g_setenv("CUDA_DEVICE_MAX_CONNECTIONS", count, TRUE);
+        g_setenv("CUDA_DEVICE_MAX_COPY_CONNECTIONS", count, TRUE);
+    }
 }
 
-const struct adapter *cuda_adapter(const struct node_settings *settings, GError **error) {
+const struct adapter *cuda_adapter(uint32_t hw_queues, GError **error) {
     static const struct adapter adapter = {
         .open = open_cuda,
         .describe = describe,
@@ -246,6 +245,6 @@ const struct adapter *cuda_adapter(const struct node_settings *settings, GError 
         .abandon = abandon,
     };
     (void)error;
-    choose_hardware_queues(settings->hw_queues);
+    choose_hardware_queues(hw_queues);
     return &adapter;
 }
