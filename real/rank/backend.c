@@ -3,19 +3,12 @@
 #include "real/force/forcing.h"
 #include "real/rank/accesses.h"
 #include "real/rank/buffers.h"
+#include "real/rank/cells.h"
 #include "real/rank/collectives.h"
 #include "real/rank/gpus.h"
 #include "real/rank/ipc.h"
 #include "real/rank/memory.h"
 #include "real/rank/streams.h"
-
-#include <string.h>
-
-struct cell {
-    struct cell_name name;
-    size_t size;
-    _Alignas(max_align_t) uint8_t bytes[];
-};
 
 static bool needs_context(const struct rank *rank, const struct call *call) {
     const struct area *area = NULL;
@@ -110,33 +103,13 @@ static cw_status perform(cw_context *me, struct call *call) {
     return status;
 }
 
-static guint cell_hash(const void *key) {
-    const struct cell_name *name = key;
-    return g_str_hash(name->type) ^ (g_int64_hash(&name->index) * 31U + (guint)name->path);
-}
-
-static gboolean cell_equal(const void *left_key, const void *right_key) {
-    const struct cell_name *left = left_key;
-    const struct cell_name *right = right_key;
-    return left->index == right->index && left->path == right->path &&
-           (left->type == right->type || strcmp(left->type, right->type) == 0);
-}
-
 static void *fetch_cell(cw_context *me, const struct cell_name *name, size_t size, bool read_only) {
     (void)read_only;
-    GHashTable *cells = rank_of(me)->cells;
-    struct cell *cell = g_hash_table_lookup(cells, name);
+    void *cell = cell_store_fetch(rank_of(me)->cells, name, size);
     if (cell == NULL) {
-        cell = g_malloc0(sizeof *cell + size);
-        cell->name = *name;
-        cell->size = size;
-        g_hash_table_add(cells, cell);
+        context_fail(me, FINDING_MISUSE, "the cell type %s has two sizes", name->type);
     }
-    if (cell->size != size) {
-        context_fail(me, FINDING_MISUSE, "the cell type %s has two sizes, %zu and %zu", name->type,
-                     cell->size, size);
-    }
-    return cell->bytes;
+    return cell;
 }
 
 static cw_ptr app_buffer(cw_context *me, cw_app_buffer buffer) {
@@ -191,7 +164,7 @@ void backend_open(struct rank *rank, const struct run *run, int number) {
                                      .log = rank->options->on_log != NULL ? log_line : NULL,
                                      .fail = fail};
     context_init(&rank->context, &rank->backend, run, number);
-    rank->cells = g_hash_table_new(cell_hash, cell_equal);
+    rank->cells = cell_store_new(run->program->ranks[number].operation_count);
     rank->marks = g_hash_table_new(g_str_hash, g_str_equal);
 }
 

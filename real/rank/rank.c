@@ -2,6 +2,7 @@
 
 #include "harness/driver/dispatch.h"
 #include "real/force/forcing.h"
+#include "real/rank/cells.h"
 
 void rank_enter_protocol(struct rank *rank) {
     atomic_store_explicit(&rank->whereabouts.file, NULL, memory_order_relaxed);
@@ -10,6 +11,7 @@ void rank_enter_protocol(struct rank *rank) {
 
 void rank_leave_protocol(struct rank *rank) {
     forcing_after_handler(rank);
+    cell_store_sweep(rank->cells);
     atomic_store_explicit(&rank->whereabouts.in_handler, false, memory_order_relaxed);
     atomic_store_explicit(&rank->whereabouts.polling, false, memory_order_relaxed);
 }

@@ -55,7 +55,7 @@ struct rank {
     struct mail *mail;
     struct sources *sources;
     struct streams *streams;
-    GHashTable *cells;
+    struct cell_store *cells;
     GHashTable *segments;
 };
 

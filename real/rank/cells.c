@@ -1,0 +1,76 @@
+#include "real/rank/cells.h"
+
+#include "harness/driver/route.h"
+
+#include <string.h>
+
+enum { SMALL_CELL_BYTES = 512, FETCHED_BEFORE_SWEEP = 32 };
+
+struct stored_cell {
+    struct cell_name name;
+    size_t size;
+    bool fetched; /* since the last sweep */
+    _Alignas(max_align_t) uint8_t bytes[];
+};
+
+struct cell_store {
+    GHashTable *cells;
+    GPtrArray *fetched;
+    struct route *routes; /* the harness's own cells, which every message uses */
+};
+
+/* Few types share an index, so the type's name is left to the comparison. */
+static guint hash_name(const void *key) {
+    const struct cell_name *name = key;
+    return (guint)(name->index ^ name->index >> 32U) * 31U + (guint)name->path;
+}
+
+static gboolean names_are_equal(const void *left_key, const void *right_key) {
+    const struct cell_name *left = left_key;
+    const struct cell_name *right = right_key;
+    return left->index == right->index && left->path == right->path &&
+           (left->type == right->type || strcmp(left->type, right->type) == 0);
+}
+
+struct cell_store *cell_store_new(uint32_t operation_count) {
+    struct cell_store *store = g_new(struct cell_store, 1);
+    store->cells = g_hash_table_new_full(hash_name, names_are_equal, g_free, NULL);
+    store->fetched = g_ptr_array_new();
+    store->routes = g_new(struct route, operation_count);
+    /* Written now, so that no timed round meets a page fault. */
+    explicit_bzero(store->routes, operation_count * sizeof(struct route));
+    return store;
+}
+
+void *cell_store_fetch(struct cell_store *store, const struct cell_name *name, size_t size) {
+    if (name->path == PATH_HARNESS && strcmp(name->type, "struct route") == 0) {
+        return &store->routes[name->index];
+    }
+    struct stored_cell *cell = g_hash_table_lookup(store->cells, name);
+    if (cell == NULL) {
+        cell = g_malloc0(sizeof *cell + size);
+        cell->name = *name;
+        cell->size = size;
+        g_hash_table_add(store->cells, cell);
+    }
+    if (!cell->fetched && size <= SMALL_CELL_BYTES) {
+        cell->fetched = true;
+        g_ptr_array_add(store->fetched, cell);
+    }
+    return cell->size == size ? cell->bytes : NULL;
+}
+
+void cell_store_sweep(struct cell_store *store) {
+    static const uint8_t zeros[SMALL_CELL_BYTES];
+    if (store->fetched->len < FETCHED_BEFORE_SWEEP) {
+        return;
+    }
+    for (guint i = 0; i < store->fetched->len; i++) {
+        struct stored_cell *cell = g_ptr_array_index(store->fetched, i);
+        cell->fetched = false;
+        if (memcmp(cell->bytes, zeros, cell->size) == 0) {
+            g_hash_table_remove(store->cells, cell);
+        }
+    }
+    g_ptr_array_set_size(store->fetched, 0);
+}
