@@ -12,6 +12,7 @@ struct session {
     struct real_options real;
     bool always_measure;
     size_t run_count;
+    int left_out_status; /* for runs that did not take place */
     GPtrArray *records;
     json_t *points;
     GString *text; /* that has yet to be written */
@@ -121,23 +122,48 @@ static bool run_resolved(struct session *session, const struct job *job, const s
     return true;
 }
 
+/* So that a mistake in the last scenario does not cost the results of those before it. */
+static bool check_jobs(const struct session *session, const GArray *jobs, GError **error) {
+    for (guint i = 1; i < jobs->len; i++) {
+        struct run *run = resolve(session, &g_array_index(jobs, struct job, i), error);
+        if (run == NULL) {
+            return false;
+        }
+        run_free(run);
+    }
+    return true;
+}
+
 static bool run_jobs(struct session *session, const GArray *jobs, GError **error) {
-    bool going = true;
-    for (guint i = 0; going && i < jobs->len; i++) {
+    for (guint i = 0; i < jobs->len && (i == 0 || interrupt_requested == 0); i++) {
         const struct job *job = &g_array_index(jobs, struct job, i);
         struct run *run = resolve(session, job, error);
-        going = run != NULL && run_resolved(session, job, run, error);
+        bool ran = run != NULL && run_resolved(session, job, run, error);
+        /* Without a network, the runs within one node can still go ahead. */
+        if (!ran && run != NULL && run->node_count > 1 && (*error)->code == EXIT_UNAVAILABLE &&
+            jobs->len > 1) {
+            g_prefix_error(error, "%s: ", run->name);
+            session->left_out_status = cli_fail(*error);
+            g_clear_error(error);
+            ran = true;
+        }
         run_free(run);
-        if (going && ((struct record *)g_ptr_array_index(session->records, i))->interrupted) {
-            break;
+        if (!ran) {
+            return false;
         }
     }
-    return going;
+    if (session->records->len < jobs->len && session->left_out_status == EXIT_PASS) {
+        session->left_out_status = EXIT_INCOMPLETE;
+    }
+    return true;
 }
 
 static int finish(struct session *session) {
     const cli_options *options = session->options;
-    const int status = (int)records_status(session->records);
+    int status = (int)records_status(session->records);
+    if (status != EXIT_FINDING) {
+        status = MAX(status, session->left_out_status);
+    }
     if (cli_format_is(options, "json")) {
         json_auto_t *document = report_json(session->records);
         if (json_array_size(session->points) > 0) {
@@ -146,7 +172,8 @@ static int finish(struct session *session) {
         return cli_write_json(options, document, status);
     }
     if (!cli_format_is(options, "text")) {
-        return cli_report(options, session->records);
+        const int reported = cli_report(options, session->records);
+        return reported == EXIT_BAD_INPUT ? reported : status;
     }
     if (session->run_count > 1) {
         const struct text_style style = cli_text_style(options);
@@ -163,7 +190,7 @@ static int run_all(struct session *session) {
     for (guint i = 0; error == NULL && i < scenarios->len; i++) {
         add_jobs(session, g_ptr_array_index(scenarios, i), jobs, &error);
     }
-    if (error != NULL) {
+    if (error != NULL || !check_jobs(session, jobs, &error)) {
         return cli_fail(error);
     }
     g_autoptr(GPtrArray) records = record_array_new();
