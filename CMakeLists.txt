@@ -3,6 +3,7 @@ project(Causeway VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Simulation and model checking for GPU transport protocols")
 
 option(CAUSEWAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CAUSEWAY_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CAUSEWAY_WERROR "Treat warnings as errors" OFF)
 option(CAUSEWAY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -48,6 +49,11 @@ if(CAUSEWAY_HAS_ZEROED_LOCALS)
 endif()
 
 add_subdirectory(cli)
+
+include(cmake/Library.cmake)
+if(CAUSEWAY_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
 if(CAUSEWAY_TESTS)
   enable_testing()

@@ -18,6 +18,7 @@ static const struct {
     {"merge", command_merge, "Join the shards of a check or a sweep"},
     {"topo", command_topo, "GPUs, NICs, path classes and peer access"},
     {"list", command_list, "What ships, with parameters and defaults"},
+    {"new", command_new, "Write a working protocol to start from"},
 };
 
 static void print_usage(FILE *stream) {

@@ -19,6 +19,9 @@ target_compile_options(causeway_options INTERFACE
 target_compile_options(causeway_options INTERFACE -ffunction-sections -fdata-sections)
 target_link_options(causeway_options INTERFACE LINKER:--gc-sections)
 
+# A parent project with no build type should not get a checker that is several times slower.
+target_compile_options(causeway_options INTERFACE $<$<CONFIG:>:-O2>)
+
 if(CAUSEWAY_WERROR)
   target_compile_options(causeway_options INTERFACE -Werror)
 endif()

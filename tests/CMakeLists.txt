@@ -12,7 +12,11 @@ target_compile_definitions(causeway_test_support PUBLIC
   TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   TEST_BUILD_DIR="${PROJECT_BINARY_DIR}"
   TEST_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
-  TEST_PROGRAM="${PROJECT_BINARY_DIR}/causeway")
+  TEST_PROGRAM="${PROJECT_BINARY_DIR}/causeway"
+  TEST_CMAKE="${CMAKE_COMMAND}"
+  TEST_CTEST="${CMAKE_CTEST_COMMAND}"
+  TEST_CPACK="${CMAKE_CPACK_COMMAND}"
+  TEST_SANITIZED=$<BOOL:${CAUSEWAY_SANITIZE}>)
 
 function(causeway_add_suite source)
   string(REGEX REPLACE "(^|/)test_([^/]*)\\.c$" "\\1\\2" name ${source})
@@ -22,10 +26,14 @@ function(causeway_add_suite source)
   # A user's protocol, once loaded, finds the cw_ functions in the executable.
   set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
   add_test(NAME ${name} COMMAND ${target})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1500)
 endfunction()
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(suite IN LISTS suites)
   causeway_add_suite(${suite})
 endforeach()
+
+# What `causeway new` writes and what a user's test looks like are held to the same warnings.
+add_library(causeway_examples OBJECT ../templates/new/my_protocol.c package/consumer/embedded.c)
+target_link_libraries(causeway_examples PRIVATE causeway_options)

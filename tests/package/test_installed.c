@@ -1,0 +1,80 @@
+#include "tests/package/support_project.h"
+
+#include <glib/gstdio.h>
+
+static const char *path_in(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_intern_string(path);
+}
+
+/* Installs in one place, and then moves the tree to another. */
+static const char *install_and_move(const char *name) {
+    const char *folder = test_folder();
+    RUN_IN(folder, TEST_CMAKE, "--install", TEST_BUILD_DIR, "--prefix", path_in(folder, "first"));
+    ck_assert_int_eq(g_rename(path_in(folder, "first"), path_in(folder, name)), 0);
+    return path_in(folder, name);
+}
+
+START_TEST(a_moved_program_uses_its_own_files_and_not_the_checkout) {
+    const char *prefix = install_and_move("moved here");
+    const char *program = path_in(prefix, "bin/causeway");
+    const char *project = project_new(program, NULL);
+    RUN_IN(project, program, "check", "scenarios");
+    RUN_IN(prefix, "test", "-s", "share/man/man1/causeway.1");
+
+    RUN_IN(prefix, "mv", "share/causeway/topologies/dual-ioh.xml",
+           "share/causeway/topologies/renamed.xml");
+    RUN_IN(project, program, "check", "scenarios", "--topology", "renamed");
+
+    test_write_file(prefix, "include/causeway/types.h", "#error the installed header\n");
+    g_autoptr(command) ran =
+        COMMAND_IN(project, program, "check", "scenarios", "--topology", "renamed");
+    ASSERT_STATUS(ran, 2);
+    ASSERT_CONTAINS(ran->err, "the installed header");
+}
+END_TEST
+
+START_TEST(the_cmake_package_serves_a_new_project) {
+    const char *prefix = install_and_move("moved here");
+    const char *project = project_new(path_in(prefix, "bin/causeway"), NULL);
+    g_autofree char *option = g_strconcat("-DCMAKE_PREFIX_PATH=", prefix, NULL);
+    project_build_and_test(project, option);
+
+    replace_in_file(project, "mine.c", "CW_TRY(cw_await_producer(me, send));", "");
+    g_autoptr(command) tested =
+        COMMAND_IN(project, TEST_CTEST, "--test-dir", "build", "--output-on-failure", "-R", "busy");
+    ck_assert_int_ne(tested->status, 0);
+    ASSERT_CONTAINS(tested->out, ": race: ");
+}
+END_TEST
+
+START_TEST(pkg_config_builds_an_embedding_test) {
+    const char *prefix = install_and_move("moved");
+    const char *project = project_new(TEST_PROGRAM, NULL);
+    const char *script = "export PKG_CONFIG_PATH=$(dirname \"$(find \"$1\" -name causeway.pc)\") &&"
+                         "cc embedded.c $(pkg-config --cflags --libs causeway) -o embedded &&"
+                         "LD_LIBRARY_PATH=$(pkg-config --variable=libdir causeway) ./embedded";
+    RUN_IN(project, "sh", "-c", script, "sh", prefix);
+}
+END_TEST
+
+START_TEST(the_archive_unpacks_to_a_working_program) {
+    const char *folder = test_folder();
+    const char *config = TEST_BUILD_DIR "/CPackConfig.cmake";
+    RUN_IN(folder, TEST_CPACK, "--config", config, "-B", folder, "-D",
+           "CPACK_PACKAGE_FILE_NAME=package");
+    RUN_IN(folder, "tar", "xf", "package.tar.gz");
+    RUN_IN(folder, "package/bin/causeway", "check",
+           "package/share/causeway/scenarios/incidents/c-init-hang");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    if (TEST_SANITIZED) {
+        test_skip("a sanitized library cannot be linked into a plain program");
+    }
+    tcase_add_test(tests, a_moved_program_uses_its_own_files_and_not_the_checkout);
+    tcase_add_test(tests, the_cmake_package_serves_a_new_project);
+    tcase_add_test(tests, pkg_config_builds_an_embedding_test);
+    tcase_add_test(tests, the_archive_unpacks_to_a_working_program);
+}
