@@ -15,14 +15,14 @@ enum order_kind {
     ORDER_PUSH,    /* the slot will learn it when the item now pushed is popped */
     ORDER_POP,
     ORDER_SUBMIT,     /* the device knower starts again from what the host knows */
-    ORDER_FLUSH,      /* NIC writes to the slot's rank that the knower knows become visible */
     ORDER_FORGET_ALL, /* everything so far has finished */
     ORDER_READ,
     ORDER_WRITE,
 };
 
 enum order_trait {
-    /* On a write: by the NIC to device memory. On an acquire: such writes are not learned. */
+    /* On a write: by the NIC to device memory. On an acquire: such writes are learned only if the
+     * holder in `agent` knows them, which is what a flush publishes to. */
     TRAIT_UNFLUSHED = 1,
     /* An order that holds in this schedule, but that the fast search does without. */
     TRAIT_INCIDENTAL = 2,

@@ -82,12 +82,13 @@ static void learn(const struct accessor *accessor, const struct view *flag, cw_o
         world->study->lessons.relaxed_flags = true;
         return;
     }
-    unsigned traits = 0;
+    world_order(world, ORDER_ACQUIRE, accessor->knower, flag_slot(world, flag), 0);
     if (accessor->carrier == CARRIER_STREAM && order != CW_ACQUIRE_FLUSH) {
-        traits = TRAIT_UNFLUSHED;
-        world_touch(world, world_slot(world, KEY_FLUSH, world->origin.rank, 0, 0), USE_READ);
+        const slot_id flush = world_slot(world, KEY_FLUSH, world->origin.rank, 0, 0);
+        world_touch(world, flush, USE_READ);
+        LIST_LAST(world->orders).traits = TRAIT_UNFLUSHED;
+        LIST_LAST(world->orders).agent = flush;
     }
-    world_order(world, ORDER_ACQUIRE, accessor->knower, flag_slot(world, flag), traits);
 }
 
 static void write_value(const struct accessor *accessor, const struct view *flag, uint32_t value,

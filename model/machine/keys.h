@@ -42,7 +42,7 @@ enum key_kind {
     KEY_GATHERED,  /* scope, ordinal: the rank's share */
     KEY_FAULTS,    /* how many calls have been made to fail */
     KEY_LANE_ROOM, /* lane: a holder only */
-    KEY_FLUSH,     /* a resource only */
+    KEY_FLUSH,     /* a holder only */
 
     KEY_ARENA,        /* arena: its mappings */
     KEY_OBJECT,       /* identity, size, traits: its contents, if those are in the state */

@@ -37,6 +37,7 @@ struct machine {
     id_list source_numbers;      /* by slot, plus one */
     id_list applications;        /* by rank: the slot that is set when it has ended */
     slot_id quiet;
+    uint32_t searches; /* that have used it */
     struct world *world;
     struct memo *memo;
 };

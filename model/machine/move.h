@@ -76,7 +76,7 @@ struct move {
      * `waits_for_all`, until every one of them is set. */
     uint32_t waits;
     bool waits_for_all;
-    bool learned; /* the search's own note: it has seen this footprint */
+    uint32_t learned_by; /* a search's own note that it has seen this footprint */
 };
 
 #endif

@@ -56,6 +56,7 @@ struct narration {
     LIST(struct fact) facts;             /* in the order in which they happened */
     LIST(struct created_stream) streams; /* every one so far, not only this step's */
     struct remark wait;                  /* why the step paused or is disabled, if it has text */
+    uint32_t access_remark;              /* the one that tells its first payload access, plus one */
     bool polls;
     uint32_t calls_finished; /* in handlers that returned during the step */
     uint32_t calls_open;     /* in the handler that paused */

@@ -166,7 +166,7 @@ static void push_work(struct host *host, enum knower knower, slot_id queue, stru
     world_note_fact(world,
                     (struct fact){.kind = FACT_QUEUED,
                                   .queue = queue,
-                                         .is_internal = work_is_internal(world->study, &work),
+                                  .is_internal = work_is_internal(world->study, &work),
                                   .serial = host->in_handler ? finished + host->calls + 1 : 0});
 }
 

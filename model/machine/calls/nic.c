@@ -167,6 +167,6 @@ cw_status rule_nic_flush(struct host *host, struct call *call) {
         host_be_visible(host);
         world_touch(host->world, flush, USE_ADD);
     }
-    world_order(host->world, ORDER_FLUSH, KNOWER_HOST, flush, 0);
+    world_order(host->world, ORDER_PUBLISH, KNOWER_HOST, flush, 0);
     return CW_OK;
 }

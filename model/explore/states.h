@@ -1,0 +1,65 @@
+/* The states that one pass has seen, compared exactly.
+ *
+ * Each rank's components are the leaves of a tree whose nodes are interned, so a state is one id
+ * per rank, and a step hashes only the nodes above what it changed.
+ */
+#ifndef MODEL_EXPLORE_STATES_H
+#define MODEL_EXPLORE_STATES_H
+
+#include "model/machine/machine.h"
+
+enum { TREE_DEPTH_MAX = 8 };
+
+/* States are numbered from 1 in the order in which they are found. */
+typedef uint32_t state_id;
+
+/* Which leaf each slot is. It outlives a pass, since it grows as slots are first changed. */
+struct state_layout {
+    id_list leaves; /* by slot: its leaf within its rank, plus one */
+    id_list ranks;  /* by slot */
+    id_list used;   /* by rank */
+    uint32_t depth;
+};
+
+struct word_undo {
+    uint32_t index;
+    uint32_t value;
+};
+
+struct states {
+    struct machine *machine;
+    struct state_layout *layout;
+    uint32_t depth;
+    uint32_t level_starts[TREE_DEPTH_MAX + 1];
+    uint32_t *tree;
+    uint8_t *is_dirty; /* by index in the tree */
+    id_list dirty;
+    struct tuples nodes;
+    struct tuples roots;
+    LIST(struct word_undo) tree_undos;
+    LIST(struct word_undo) value_undos;
+};
+
+struct states_mark {
+    uint32_t tree_undos;
+    uint32_t value_undos;
+};
+
+void state_layout_clear(struct state_layout *layout);
+
+/* The machine's current state becomes state 1. */
+void states_init(struct states *states, struct machine *machine, struct state_layout *layout);
+void states_clear(struct states *states);
+
+/* Applies a step. Returns 0 if the layout outgrew the trees, and the pass has to begin again. */
+state_id states_step(struct states *states, const struct outcome *step);
+
+static inline struct states_mark states_mark(const struct states *states) {
+    return (struct states_mark){states->tree_undos.count, states->value_undos.count};
+}
+
+void states_undo(struct states *states, struct states_mark mark);
+
+uint64_t states_bytes(const struct states *states);
+
+#endif

@@ -1,0 +1,227 @@
+#include "model/explore/stubborn.h"
+
+#include "model/explore/seeds.h"
+
+#define NO_SOURCE UINT32_MAX
+
+void stubborn_init(struct stubborn *stubborn, struct machine *machine) {
+    *stubborn = (struct stubborn){.machine = machine};
+    footprints_init(&stubborn->footprints, machine);
+}
+
+void stubborn_clear(struct stubborn *stubborn) {
+    footprints_clear(&stubborn->footprints);
+    LIST_FREE(stubborn->seeds);
+    LIST_FREE(stubborn->notes);
+    LIST_FREE(stubborn->members);
+    LIST_FREE(stubborn->undecided);
+    LIST_FREE(stubborn->enabled);
+    LIST_FREE(stubborn->chosen);
+}
+
+void stubborn_begin_pass(struct stubborn *stubborn) {
+    seeds_order(&stubborn->footprints, &stubborn->seeds);
+    stubborn->footprints.grew = false;
+}
+
+static const struct move *move_of(struct stubborn *stubborn, uint32_t source) {
+    if (LIST_AT(stubborn->notes, source).state != stubborn->state) {
+        struct move *move = NULL;
+        if (!machine_source_is_idle(stubborn->machine, source)) {
+            move = machine_move(stubborn->machine, source);
+            footprints_learn(&stubborn->footprints, source, move);
+        }
+        stubborn->notes.items[source].state = stubborn->state;
+        stubborn->notes.items[source].move = move;
+    }
+    return stubborn->notes.items[source].move;
+}
+
+static bool is_enabled(const struct move *move) {
+    return move != NULL && move->outcome_count > 0;
+}
+
+static bool is_member(struct stubborn *stubborn, uint32_t source) {
+    return LIST_AT(stubborn->notes, source).closure == stubborn->closure;
+}
+
+static void include(struct stubborn *stubborn, uint32_t source) {
+    if (!is_member(stubborn, source)) {
+        stubborn->notes.items[source].closure = stubborn->closure;
+        LIST_ADD(stubborn->members, source);
+    }
+}
+
+static void include_changers(struct stubborn *stubborn, slot_id slot) {
+    struct resource *resource = &LIST_AT(stubborn->footprints.resources, slot);
+    resource->was_awaited = true;
+    for (uint32_t i = 0; i < resource->users.count; i++) {
+        if (uses_change(resource->users.items[i].uses)) {
+            include(stubborn, resource->users.items[i].source);
+        }
+    }
+}
+
+struct slots {
+    const slot_id *items;
+    size_t count;
+};
+
+static struct slots waits_of(const struct stubborn *stubborn, const struct move *move) {
+    const struct blob blob = blobs_get(&stubborn->machine->study->blobs, move->waits);
+    return (struct slots){blob.bytes, blob.size / sizeof(slot_id)};
+}
+
+/* Finalizing ends polling, so a progress handler does not commute with it. */
+static bool races_with_finalizing(const struct machine *machine, uint32_t number) {
+    const struct source *source = &machine->sources.items[number];
+    return source->key.kind == KEY_PROGRESS && machine->values.items[source->pause] == 0;
+}
+
+static void expand(struct stubborn *stubborn, uint32_t source) {
+    const struct move *move = move_of(stubborn, source);
+    if (move == NULL) {
+        include_changers(stubborn, stubborn->machine->sources.items[source].slot);
+    } else if (move->outcome_count > 0) {
+        LIST_ADD(stubborn->enabled, source);
+        const struct sources rivals = footprints_rivals(&stubborn->footprints, move);
+        for (uint32_t i = 0; i < rivals.count; i++) {
+            include(stubborn, rivals.items[i]);
+        }
+        if (races_with_finalizing(stubborn->machine, source)) {
+            LIST_ADD(stubborn->undecided, source);
+        }
+    } else if (move->waits_for_all) {
+        LIST_ADD(stubborn->undecided, source);
+    } else {
+        const struct slots waits = waits_of(stubborn, move);
+        for (size_t i = 0; i < waits.count; i++) {
+            include_changers(stubborn, waits.items[i]);
+        }
+    }
+}
+
+/* Lower is better: few newcomers, and next to that, a changer that is a member already. */
+static uint32_t cost_of_waiting(struct stubborn *stubborn, slot_id slot) {
+    const struct resource *resource = &LIST_AT(stubborn->footprints.resources, slot);
+    uint32_t newcomers = 0;
+    bool has_member = false;
+    for (uint32_t i = 0; i < resource->users.count; i++) {
+        const struct user user = resource->users.items[i];
+        if (uses_change(user.uses)) {
+            const bool member = is_member(stubborn, user.source);
+            has_member = has_member || member;
+            newcomers += !member;
+        }
+    }
+    return newcomers == 0 || has_member ? newcomers : newcomers + stubborn->machine->sources.count;
+}
+
+/* The source needs all of some slots set, so those who can set any one of them will do. Returns
+ * false if all are set, which happens only to a progress handler once the applications end. */
+static bool decide(struct stubborn *stubborn, uint32_t source) {
+    const struct machine *machine = stubborn->machine;
+    const struct move *move = move_of(stubborn, source);
+    const struct slots needed =
+        is_enabled(move) ? (struct slots){machine->applications.items, machine->applications.count}
+                         : waits_of(stubborn, move);
+    slot_id best = 0;
+    uint32_t lowest = UINT32_MAX;
+    for (size_t i = 0; i < needed.count && lowest > 0; i++) {
+        const slot_id slot = needed.items[i];
+        const uint32_t cost =
+            machine->values.items[slot] == 0 ? cost_of_waiting(stubborn, slot) : UINT32_MAX;
+        if (cost < lowest) {
+            best = slot;
+            lowest = cost;
+        }
+    }
+    if (best != 0) {
+        include_changers(stubborn, best);
+    }
+    return best != 0;
+}
+
+/* Leaves the closure's enabled sources in `enabled`. Gives up on reaching `avoided`. */
+static bool close_over(struct stubborn *stubborn, uint32_t seed, uint32_t avoided) {
+    stubborn->closure++;
+    stubborn->members.count = 0;
+    stubborn->undecided.count = 0;
+    stubborn->enabled.count = 0;
+    include(stubborn, seed);
+    uint32_t expanded = 0;
+    uint32_t decided = 0;
+    while (avoided == NO_SOURCE || !is_member(stubborn, avoided)) {
+        if (expanded < stubborn->members.count) {
+            expand(stubborn, stubborn->members.items[expanded++]);
+        } else if (decided == stubborn->undecided.count) {
+            return true;
+        } else if (!decide(stubborn, stubborn->undecided.items[decided++])) {
+            break;
+        }
+    }
+    return false;
+}
+
+static void adopt_closure(struct stubborn *stubborn) {
+    const id_list closure = stubborn->enabled;
+    stubborn->enabled = stubborn->chosen;
+    stubborn->chosen = closure;
+}
+
+/* A member whose own closure does not lead back to the seed makes a smaller set. */
+static void shrink(struct stubborn *stubborn) {
+    for (uint32_t i = 1; i < stubborn->chosen.count; i++) {
+        if (close_over(stubborn, stubborn->chosen.items[i], stubborn->chosen.items[0]) &&
+            stubborn->enabled.count < stubborn->chosen.count) {
+            adopt_closure(stubborn);
+            i = 0;
+        }
+    }
+}
+
+static void append_outcomes(const struct move *move, step_list *steps) {
+    for (uint32_t i = 0; i < move->outcome_count; i++) {
+        LIST_ADD(*steps, &move->outcomes[i]);
+    }
+}
+
+void stubborn_choose_all(struct stubborn *stubborn, bool learn, step_list *steps) {
+    struct machine *machine = stubborn->machine;
+    for (uint32_t source = 0; source < machine->sources.count; source++) {
+        if (source == SOURCE_QUIET ? !machine_is_quiet(machine)
+                                   : machine_source_is_idle(machine, source)) {
+            continue;
+        }
+        struct move *move = machine_move(machine, source);
+        if (learn) {
+            footprints_learn(&stubborn->footprints, source, move);
+        }
+        append_outcomes(move, steps);
+    }
+}
+
+bool stubborn_choose(struct stubborn *stubborn, step_list *steps) {
+    struct machine *machine = stubborn->machine;
+    stubborn->state++;
+    while (stubborn->seeds.count + 1 < machine->sources.count) {
+        const uint32_t newcomer = stubborn->seeds.count + 1;
+        LIST_ADD(stubborn->seeds, newcomer);
+    }
+    const bool is_quiet = machine_is_quiet(machine);
+    for (uint32_t i = 0; !is_quiet && i < stubborn->seeds.count; i++) {
+        const uint32_t seed = stubborn->seeds.items[i];
+        if (machine_source_is_idle(machine, seed) || !is_enabled(move_of(stubborn, seed)) ||
+            !close_over(stubborn, seed, NO_SOURCE)) {
+            continue;
+        }
+        adopt_closure(stubborn);
+        shrink(stubborn);
+        for (uint32_t j = 0; j < stubborn->chosen.count; j++) {
+            append_outcomes(move_of(stubborn, stubborn->chosen.items[j]), steps);
+        }
+        return false;
+    }
+    stubborn_choose_all(stubborn, true, steps);
+    return true;
+}

@@ -1,0 +1,283 @@
+#include "model/payload/ordering.h"
+
+#include "model/payload/shadows.h"
+#include "model/payload/zones.h"
+
+enum slot_role { IS_ACQUIRED = 1, IS_PUBLISHED = 2, IS_QUEUE = 4, IS_WRITTEN = 8 };
+
+struct slot_facts {
+    uint32_t roles;
+    uint32_t holder; /* 0 if it can pass nothing on */
+    uint32_t queue;
+};
+
+/* A list of effects, less those that cannot matter. */
+struct script {
+    struct instruction *instructions;
+    uint32_t count;
+    bool forgets_all;
+    struct mask mask; /* the holders whose knowledge it uses or changes */
+};
+
+/* Its words are the shadow of each zone, and then the length of each queue. */
+struct ordering {
+    struct analysis analysis;
+    struct study *study;
+    struct ordering_scope scope;
+    LIST(struct slot_facts) slots;
+    zone_list zones;
+    id_list script_numbers; /* by the blob of effects, plus one */
+    LIST(struct script) scripts;
+    struct blobs storage;
+    struct shadows shadows;
+    id_list accessed_in; /* by zone: the last step that accessed it */
+    struct race race;
+};
+
+static bool is_access(uint8_t kind) {
+    return kind == ORDER_READ || kind == ORDER_WRITE;
+}
+
+static bool is_in_scope(const struct ordering *ordering, const struct order_effect *effect) {
+    const struct ordering_scope *scope = &ordering->scope;
+    if (!is_access(effect->kind)) {
+        return scope->strict || (effect->traits & TRAIT_INCIDENTAL) == 0;
+    }
+    const bool is_skipped = scope->skipped != NULL && effect->slot < scope->skipped->capacity &&
+                            scope->skipped->items[effect->slot];
+    return !is_skipped && (scope->only == 0 || scope->only == effect->slot);
+}
+
+static void survey_effect(struct ordering *ordering, const struct order_effect *effect) {
+    static const uint32_t roles[ORDER_WRITE + 1] = {
+        [ORDER_ACQUIRE] = IS_ACQUIRED,
+        [ORDER_PUBLISH] = IS_PUBLISHED,
+        [ORDER_PUSH] = IS_PUBLISHED | IS_QUEUE,
+        [ORDER_WRITE] = IS_WRITTEN,
+    };
+    LIST_AT(ordering->slots, effect->slot).roles |= roles[effect->kind];
+    if (is_access(effect->kind)) {
+        LIST_ADD(ordering->zones, (struct zone){effect->slot, effect->start, effect->end});
+    } else if ((effect->traits & TRAIT_UNFLUSHED) != 0) {
+        LIST_AT(ordering->slots, effect->agent).roles |= IS_ACQUIRED;
+    }
+}
+
+/* What is never written cannot race. */
+static void settle_zones(struct ordering *ordering) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < ordering->zones.count; i++) {
+        const struct zone range = ordering->zones.items[i];
+        if ((ordering->slots.items[range.object].roles & IS_WRITTEN) != 0) {
+            ordering->zones.items[kept++] = range;
+        }
+    }
+    ordering->zones.count = kept;
+    zones_settle(&ordering->zones);
+}
+
+/* Returns how many holders there are. */
+static uint32_t number_slots(struct ordering *ordering) {
+    uint32_t holders = HOLDER_VISIBLE + 1;
+    ordering->analysis.width = ordering->zones.count;
+    for (slot_id slot = 0; slot < ordering->slots.capacity; slot++) {
+        struct slot_facts *facts = &ordering->slots.items[slot];
+        if ((facts->roles & IS_ACQUIRED) != 0 && (facts->roles & IS_PUBLISHED) != 0) {
+            facts->holder = holders++;
+            facts->queue = (facts->roles & IS_QUEUE) != 0 ? ordering->analysis.width++ : 0;
+        }
+    }
+    return holders;
+}
+
+static bool translate(const struct ordering *ordering, const struct order_effect *effect,
+                      struct instruction *instruction) {
+    if (!is_in_scope(ordering, effect)) {
+        return false;
+    }
+    const struct slot_facts *facts = &ordering->slots.items[effect->slot];
+    *instruction = (struct instruction){.kind = effect->kind,
+                                        .knower = (uint8_t)(1U << effect->knower),
+                                        .traits = effect->traits,
+                                        .holder = facts->holder,
+                                        .other = facts->queue,
+                                        .start = effect->start,
+                                        .end = effect->end};
+    if (is_access(effect->kind)) {
+        instruction->holder = zones_find(&ordering->zones, effect->slot, effect->start);
+        instruction->other = effect->agent;
+        return (facts->roles & IS_WRITTEN) != 0;
+    }
+    if ((effect->traits & TRAIT_UNFLUSHED) != 0) {
+        instruction->other = ordering->slots.items[effect->agent].holder;
+    }
+    return facts->holder != 0 || effect->kind == ORDER_SUBMIT;
+}
+
+static struct script *script_of(struct ordering *ordering, const struct outcome *step) {
+    if (LIST_AT(ordering->script_numbers, step->orders) == 0) {
+        const struct order_effects effects = order_effects_of(ordering->study, step);
+        struct script script = {
+            .instructions = blobs_allocate(&ordering->storage,
+                                           (effects.count + 1) * sizeof(struct instruction))};
+        for (size_t i = 0; i < effects.count; i++) {
+            const uint8_t kind = effects.items[i].kind;
+            struct instruction *next = &script.instructions[script.count];
+            script.forgets_all = script.forgets_all || kind == ORDER_FORGET_ALL;
+            if (!translate(ordering, &effects.items[i], next)) {
+                continue;
+            }
+            script.count++;
+            if (kind == ORDER_ACQUIRE || kind == ORDER_POP || kind == ORDER_CLEAR) {
+                mask_add(&script.mask, next->holder);
+            }
+        }
+        LIST_ADD(ordering->scripts, script);
+        ordering->script_numbers.items[step->orders] = ordering->scripts.count;
+    }
+    return &ordering->scripts.items[ordering->script_numbers.items[step->orders] - 1];
+}
+
+static void track_queues(struct script *script, uint32_t *words) {
+    for (uint32_t i = 0; i < script->count; i++) {
+        struct instruction *instruction = &script->instructions[i];
+        if (instruction->kind == ORDER_PUSH) {
+            instruction->position = ++words[instruction->other];
+        } else if (instruction->kind == ORDER_POP) {
+            words[instruction->other]--;
+        }
+    }
+}
+
+/* Returns whether the analysis may go on. */
+static bool note_unordered(struct ordering *ordering, const struct unordered *unordered) {
+    const struct instruction *later = unordered->later;
+    const slot_id object = ordering->zones.items[later->holder].object;
+    if ((later->traits & TRAIT_CONTENTION) != 0) {
+        struct lessons *lessons = &ordering->study->lessons;
+        lessons->version += !LIST_AT(lessons->contended, object);
+        lessons->contended.items[object] = true;
+        return true;
+    }
+    ordering->race = (struct race){.object = object,
+                                   .is_lifetime = (later->traits & TRAIT_LIFETIME) != 0,
+                                   .earlier_agent = unordered->earlier.agent,
+                                   .earlier_writes = unordered->earlier.is_write != 0,
+                                   .later_writes = later->kind == ORDER_WRITE,
+                                   .start = MAX(later->start, unordered->earlier.start),
+                                   .end = MIN(later->end, unordered->earlier.end)};
+    return false;
+}
+
+static bool apply(struct analysis *analysis, const struct outcome *step, uint32_t *words) {
+    struct ordering *ordering = (struct ordering *)analysis;
+    struct shadows *shadows = &ordering->shadows;
+    struct script *script = script_of(ordering, step);
+    const struct instruction *begin = script->instructions;
+    const struct instruction *end = begin + script->count;
+    if (script->forgets_all) {
+        memset(words, 0, ordering->zones.count * sizeof *words);
+    }
+    track_queues(script, words);
+    shadows_begin_step(shadows);
+    for (const struct instruction *next = begin; next < end; next++) {
+        const uint32_t zone = next->holder;
+        if (!is_access(next->kind) || ordering->accessed_in.items[zone] == shadows->step) {
+            continue;
+        }
+        ordering->accessed_in.items[zone] = shadows->step;
+        struct unordered unordered;
+        if (!shadows_access(shadows, zone, begin, end, &words[zone], &unordered)) {
+            words[zone] = 0;
+            if (!note_unordered(ordering, &unordered)) {
+                return false;
+            }
+        }
+    }
+    for (uint32_t zone = 0; zone < ordering->zones.count; zone++) {
+        if (words[zone] != 0 && masks_meet(&shadows->masks.items[words[zone]], &script->mask) &&
+            ordering->accessed_in.items[zone] != shadows->step) {
+            words[zone] = shadows_advance(shadows, words[zone], begin, end);
+        }
+    }
+    return true;
+}
+
+/* A queue's length is part of the state, so only shadows can differ. */
+static uint32_t merge(struct analysis *analysis, uint32_t first, uint32_t second) {
+    return shadows_merge(&((struct ordering *)analysis)->shadows, first, second);
+}
+
+static uint64_t bytes(const struct analysis *analysis) {
+    const struct ordering *ordering = (const struct ordering *)analysis;
+    const struct shadows *shadows = &ordering->shadows;
+    return blobs_bytes(&ordering->storage) + blobs_bytes(&shadows->blobs) +
+           blobs_bytes(&shadows->knowers.sets) + LIST_SIZE(shadows->masks);
+}
+
+struct analysis *ordering_new(struct study *study, const step_list *steps,
+                              struct ordering_scope scope) {
+    struct ordering *ordering = g_new0(struct ordering, 1);
+    ordering->analysis = (struct analysis){0, apply, merge, bytes};
+    ordering->study = study;
+    ordering->scope = scope;
+    for (uint32_t i = 0; i < steps->count; i++) {
+        const struct order_effects effects = order_effects_of(study, steps->items[i]);
+        for (size_t j = 0; j < effects.count; j++) {
+            if (is_in_scope(ordering, &effects.items[j])) {
+                survey_effect(ordering, &effects.items[j]);
+            }
+        }
+    }
+    settle_zones(ordering);
+    LIST_RESERVE(ordering->accessed_in, ordering->zones.count);
+    blobs_init(&ordering->storage);
+    shadows_init(&ordering->shadows, number_slots(ordering));
+    return &ordering->analysis;
+}
+
+void ordering_free(struct analysis *analysis) {
+    struct ordering *ordering = (struct ordering *)analysis;
+    LIST_FREE(ordering->slots);
+    LIST_FREE(ordering->zones);
+    LIST_FREE(ordering->script_numbers);
+    LIST_FREE(ordering->scripts);
+    LIST_FREE(ordering->accessed_in);
+    blobs_clear(&ordering->storage);
+    shadows_clear(&ordering->shadows);
+    g_free(ordering);
+}
+
+struct race ordering_race(const struct analysis *analysis) {
+    return ((const struct ordering *)analysis)->race;
+}
+
+static bool makes_earlier_access(const struct study *study, const struct outcome *step,
+                                 const struct race *race) {
+    const struct order_effects effects = order_effects_of(study, step);
+    for (size_t i = 0; i < effects.count; i++) {
+        const struct order_effect *effect = &effects.items[i];
+        if (effect->kind == (race->earlier_writes ? ORDER_WRITE : ORDER_READ) &&
+            effect->slot == race->object && effect->agent == race->earlier_agent &&
+            effect->start < race->end && race->start < effect->end) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ordering_find_on_path(struct study *study, const step_list *path, struct ordering_scope scope,
+                           struct path_race *found) {
+    struct analysis *analysis = ordering_new(study, path, scope);
+    found->later = flow_along_path(analysis, path);
+    found->race = ordering_race(analysis);
+    ordering_free(analysis);
+    if (found->later == path->count) {
+        return false;
+    }
+    found->earlier = found->later;
+    while (!makes_earlier_access(study, path->items[found->earlier], &found->race)) {
+        found->earlier--;
+    }
+    return true;
+}

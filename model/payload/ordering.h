@@ -1,0 +1,48 @@
+/* The analysis of happens-before, which finds accesses that nothing orders.
+ *
+ * Knowledge flows through the cells, lanes, streams, events and flags that a step uses, not through
+ * its rank: two handlers that share nothing could have run in either order.
+ */
+#ifndef MODEL_PAYLOAD_ORDERING_H
+#define MODEL_PAYLOAD_ORDERING_H
+
+#include "model/payload/flow.h"
+
+typedef LIST(bool) slot_set;
+
+struct ordering_scope {
+    bool strict;             /* count what is ordered only in this schedule */
+    slot_id only;            /* one object, or 0 for all */
+    const slot_set *skipped; /* or null */
+};
+
+/* What `apply` last refused. */
+struct race {
+    slot_id object;
+    bool is_lifetime;
+    slot_id earlier_agent;
+    bool earlier_writes;
+    bool later_writes;
+    uint64_t start; /* of the bytes in common */
+    uint64_t end;
+};
+
+/* `steps` must include the effects of every step that it will be applied to. A race for a
+ * contention pseudo-object is no fault: it becomes one of the study's lessons. */
+struct analysis *ordering_new(struct study *study, const step_list *steps,
+                              struct ordering_scope scope);
+void ordering_free(struct analysis *analysis);
+
+struct race ordering_race(const struct analysis *analysis);
+
+/* The first race on a path, with the positions of its two steps. */
+struct path_race {
+    struct race race;
+    uint32_t earlier;
+    uint32_t later;
+};
+
+bool ordering_find_on_path(struct study *study, const step_list *path, struct ordering_scope scope,
+                           struct path_race *found);
+
+#endif

@@ -1,0 +1,15 @@
+/* Looks for a path on which payload goes wrong: by a race, or else by what a receive ends up with.
+ * Either call may add to the study's lessons. */
+#ifndef MODEL_PAYLOAD_SUSPECTS_H
+#define MODEL_PAYLOAD_SUSPECTS_H
+
+#include "model/explore/budget.h"
+#include "model/explore/graph.h"
+
+bool suspects_include_path(struct machine *machine, const step_list *path);
+
+/* Among every path of the graph. False also when the budget runs out. */
+bool suspects_find(struct machine *machine, const struct graph *graph, struct budget *budget,
+                   step_list *path);
+
+#endif

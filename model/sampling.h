@@ -1,0 +1,12 @@
+/* Searches that try some schedules and not all, for spaces that are too large. They can find a
+ * fault, but never prove that there is none. */
+#ifndef MODEL_SAMPLING_H
+#define MODEL_SAMPLING_H
+
+#include "model/explore/budget.h"
+#include "model/machine/study.h"
+
+/* A finding; or null, with the budget's reason saying what was tried. */
+struct finding *sampling_run(struct study *study, struct budget *budget);
+
+#endif

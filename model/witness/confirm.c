@@ -1,0 +1,75 @@
+#include "model/witness/confirm.h"
+
+#include "model/witness/guide.h"
+#include "model/witness/holding.h"
+#include "model/witness/judge.h"
+
+struct finding *confirm_walk(struct walk *walk, bool is_hung) {
+    step_list steps = walk->steps;
+    walk->steps = (step_list){0};
+    struct judge judge;
+    judge_begin(&judge, walk, NULL);
+    for (uint32_t i = 0; i < steps.count; i++) {
+        judge_take(&judge, steps.items[i]);
+    }
+    LIST_FREE(steps);
+    return judge_end(&judge, is_hung);
+}
+
+static void take_path(struct walk *walk, const step_list *path, enum ending ending) {
+    const struct outcome *pair[2];
+    for (uint32_t i = 0; i < path->count; i++) {
+        walk_take(walk, path->items[i]);
+    }
+    if (ending == ENDING_RACE && holding_find_race(walk, pair)) {
+        holding_pursue_race(walk, pair[0], pair[1]);
+    }
+}
+
+enum ending confirm_search_on(struct walk *walk, struct budget *budget) {
+    const struct search_stats stats = budget->stats;
+    struct search search = {.machine = walk->machine, .budget = budget, .reduces = true};
+    const enum ending ending = search_run(&search);
+    if (ending != ENDING_EXHAUSTED && ending != ENDING_BOUND) {
+        take_path(walk, &search.path, ending);
+    }
+    search_clear(&search);
+    budget->stats = stats;
+    return ending;
+}
+
+static struct finding *confirm_fast_path(struct walk *walk, struct search *search,
+                                         enum ending ending) {
+    guide_follow(walk, search->machine, &search->path);
+    if (holding_expose_fault(walk) || ending == ENDING_LEAK) {
+        return confirm_walk(walk, false);
+    }
+    if (ending != ENDING_HANG) {
+        return NULL;
+    }
+    const enum ending rest = confirm_search_on(walk, search->budget);
+    return rest == ENDING_EXHAUSTED || rest == ENDING_BOUND
+               ? NULL
+               : confirm_walk(walk, rest == ENDING_HANG);
+}
+
+struct finding *confirm_ending(struct search *search, enum ending ending) {
+    const bool is_fine = search->machine->mode.fine;
+    struct machine *fine = is_fine
+                               ? search->machine
+                               : machine_new(search->machine->study, (struct mode){.fine = true});
+    struct walk walk;
+    struct finding *finding = NULL;
+    walk_begin(&walk, fine);
+    if (is_fine) {
+        take_path(&walk, &search->path, ending);
+        finding = confirm_walk(&walk, ending == ENDING_HANG);
+    } else {
+        finding = confirm_fast_path(&walk, search, ending);
+    }
+    walk_end(&walk);
+    if (!is_fine) {
+        machine_free(fine);
+    }
+    return finding;
+}

@@ -1,0 +1,128 @@
+#include "model/witness/faults.h"
+
+#include "model/machine/payload.h"
+
+static struct phrase phrase_of_actor(const struct story_line *line) {
+    return phrase_of("rank %d's %s", line->rank, line->actor);
+}
+
+static struct phrase phrase_of_access(const struct story_line *line, bool writes) {
+    return phrase_of("the %s %s %s", writes ? "write" : "read", line->where != NULL ? "at" : "by",
+                     line->where != NULL ? line->where : "the application");
+}
+
+static struct finding *describe_accesses(struct story *story, const uint32_t steps[2],
+                                         const struct overlap *overlap, const char *missing) {
+    const struct told_line earlier = story_stress_access(story, steps[0]);
+    const struct told_line later = story_stress_access(story, steps[1]);
+    const struct study *study = story->walk->machine->study;
+    g_autofree char *message = NULL;
+    if (study_key(study, overlap->object).kind == KEY_LIFETIME) {
+        message =
+            g_strdup_printf("%s releases memory that %s may still be using",
+                            phrase_of_actor(&later.line).text, phrase_of_actor(&earlier.line).text);
+    } else {
+        message = g_strdup_printf(
+            "%s %s %s while %s may still be %s them", phrase_of_actor(&later.line).text,
+            overlap->second_writes ? "writes" : "reads",
+            phrase_of_range(study, overlap->object, overlap->start, overlap->end).text,
+            phrase_of_actor(&earlier.line).text, overlap->first_writes ? "writing" : "reading");
+    }
+    struct origin origin = later.line.where != NULL ? later.origin : earlier.origin;
+    if (earlier.line.rank != later.line.rank) {
+        origin.peer = origin.rank == later.line.rank ? earlier.line.rank : later.line.rank;
+    }
+    struct finding *finding = story_finding(story, FINDING_RACE, origin, message);
+    finding_add_note(finding, "missing order: %s must finish before %s begins, and %s",
+                     phrase_of_access(&earlier.line, overlap->first_writes).text,
+                     phrase_of_access(&later.line, overlap->second_writes).text, missing);
+    story_explain(story, steps, 2, finding);
+    return finding;
+}
+
+struct finding *fault_describe_race(struct story *story, const struct outcome *earlier,
+                                    const struct outcome *later) {
+    const uint32_t line_count = story->lines.count;
+    struct overlap overlap;
+    machine_steps_overlap(story->walk->machine, earlier, later, &overlap);
+    uint32_t steps[2];
+    steps[0] = story_foretell(story, earlier);
+    steps[1] = story_foretell(story, later);
+    /* What follows an access in its step has not happened yet. */
+    bool is_past_access[2] = {false, false};
+    for (uint32_t i = line_count; i < story->lines.count; i++) {
+        struct told_line *told = &story->lines.items[i];
+        bool *is_past = &is_past_access[told->step == steps[1]];
+        told->is_setup = told->is_setup || *is_past;
+        *is_past = *is_past || told->is_access;
+    }
+    struct finding *finding = describe_accesses(
+        story, steps, &overlap, "no completion, synchronisation, event or flag says that it has");
+    story->lines.count = line_count;
+    story->steps.count -= 2;
+    return finding;
+}
+
+struct finding *fault_describe_weak_race(struct story *story, const struct path_race *race) {
+    const struct machine *machine = story->walk->machine;
+    const uint32_t steps[2] = {race->earlier, race->later};
+    const struct overlap overlap = {race->race.object, race->race.start, race->race.end,
+                                    race->race.earlier_writes, race->race.later_writes};
+    const bool is_by_nic = study_key(machine->study, race->race.earlier_agent).kind == KEY_NIC &&
+                           race->race.earlier_writes && machine->study->lessons.unflushed_writes;
+    struct finding *finding = describe_accesses(
+        story, steps, &overlap,
+        is_by_nic ? "a NIC's write reaches GPU work that is already queued only through a flush "
+                    "and an acquiring wait"
+                  : "a relaxed flag access orders nothing");
+    finding_add_note(finding, "no schedule shows wrong bytes: the steps happen in the right order, "
+                              "but the hardware may make them visible in another");
+    return finding;
+}
+
+static bool writes_at(const struct study *study, const struct outcome *step, slot_id object,
+                      uint64_t offset) {
+    const struct order_effects effects = order_effects_of(study, step);
+    for (size_t i = 0; i < effects.count; i++) {
+        const struct order_effect *effect = &effects.items[i];
+        if (effect->kind == ORDER_WRITE && effect->slot == object && effect->start <= offset &&
+            offset < effect->end) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The last step before `position` that wrote the wrong bytes, or ended the lifetime. */
+static uint32_t find_culprit(const struct story *story, uint32_t position,
+                             const struct failure *failure) {
+    const struct study *study = story->walk->machine->study;
+    for (uint32_t i = position; i > 0 && failure->object != 0; i--) {
+        if (writes_at(study, story->steps.items[i - 1], failure->object, failure->offset)) {
+            return i - 1;
+        }
+    }
+    return position;
+}
+
+struct finding *fault_describe_failure(struct story *story, const struct failure *failure) {
+    const uint32_t last = story->steps.count - 1;
+    const uint32_t steps[2] = {last, find_culprit(story, last, failure)};
+    struct origin origin = failure->origin;
+    for (uint32_t i = 0; i < story->lines.count && origin.site.file == NULL; i++) {
+        const struct told_line *told = &story->lines.items[i];
+        if (steps[1] != last && told->step == steps[1] && told->is_access) {
+            origin = told->origin;
+        }
+    }
+    struct finding *finding = story_finding(story, failure->kind, origin, failure->message);
+    finding->code = failure->code;
+    if (failure->kind != FINDING_LEAK) {
+        struct remark remark = {.role = STORY_FAILURE, .origin = failure->origin, .text = "fails"};
+        const struct told_line told =
+            story_line_of(story, story->steps.items[last]->source, &remark);
+        story_explain(story, steps, 2, finding);
+        finding_add_story(finding, &told.line);
+    }
+    return finding;
+}

@@ -1,0 +1,18 @@
+/* Findings for a race and for a step that fails. */
+#ifndef MODEL_WITNESS_FAULTS_H
+#define MODEL_WITNESS_FAULTS_H
+
+#include "model/payload/ordering.h"
+#include "model/witness/story.h"
+
+/* For two steps that are both enabled. `earlier` has been so for longer. */
+struct finding *fault_describe_race(struct story *story, const struct outcome *earlier,
+                                    const struct outcome *later);
+
+/* For two told steps that only relaxed flags or unflushed NIC writes keep apart. */
+struct finding *fault_describe_weak_race(struct story *story, const struct path_race *race);
+
+/* For the last told step; or for a leak, with no such step. */
+struct finding *fault_describe_failure(struct story *story, const struct failure *failure);
+
+#endif

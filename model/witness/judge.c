@@ -1,0 +1,89 @@
+#include "model/witness/judge.h"
+
+#include "model/witness/faults.h"
+#include "model/witness/hangs.h"
+#include "model/witness/holding.h"
+
+void judge_begin(struct judge *judge, struct walk *walk, const struct replay_options *options) {
+    *judge = (struct judge){.schedule = schedule_new()};
+    story_init(&judge->story, walk, options);
+}
+
+static void look_for_race(struct judge *judge) {
+    struct walk *walk = judge->story.walk;
+    const struct outcome *pair[2];
+    const bool races = holding_find_race(walk, pair);
+    uint32_t next = 0;
+    for (uint32_t source = 0; source < walk->machine->sources.count; source++) {
+        bool is_enabled = false;
+        for (; next < walk->enabled.count && walk->enabled.items[next]->source == source; next++) {
+            is_enabled = true;
+        }
+        uint32_t *since = &LIST_AT(judge->enabled_since, source);
+        *since = is_enabled ? *since : walk->steps.count + 1;
+    }
+    if (races) {
+        const bool swapped = judge->enabled_since.items[pair[0]->source] >
+                             judge->enabled_since.items[pair[1]->source];
+        judge->finding = fault_describe_race(&judge->story, pair[swapped], pair[!swapped]);
+    }
+}
+
+bool judge_take(struct judge *judge, const struct outcome *step) {
+    struct walk *walk = judge->story.walk;
+    if (judge->finding == NULL) {
+        look_for_race(judge);
+    }
+    story_take(&judge->story, step);
+    g_array_append_val(judge->schedule->turns, walk->turn);
+    LIST_AT(judge->enabled_since, step->source) = walk->steps.count;
+
+    const struct failure *failure = step->failure;
+    if (failure != NULL && failure->is_limit) {
+        judge->limit = failure;
+    } else if (failure != NULL && judge->finding == NULL) {
+        judge->finding = fault_describe_failure(&judge->story, failure);
+    } else if (failure != NULL) {
+        finding_add_note(judge->finding, "in this schedule, on rank %d, %s", failure->origin.rank,
+                         failure->message);
+    }
+    return failure == NULL;
+}
+
+static struct finding *judge_last_state(struct judge *judge, bool is_hung) {
+    struct walk *walk = judge->story.walk;
+    struct study *study = walk->machine->study;
+    struct path_race race;
+    struct failure leak;
+    look_for_race(judge);
+    if (judge->finding != NULL) {
+        return judge->finding;
+    }
+    if (study_saw_weak_order(study) &&
+        ordering_find_on_path(study, &walk->steps, (struct ordering_scope){.strict = true},
+                              &race)) {
+        return fault_describe_weak_race(&judge->story, &race);
+    }
+    if (machine_has_finished(walk->machine)) {
+        return machine_find_leak(walk->machine, &leak)
+                   ? fault_describe_failure(&judge->story, &leak)
+                   : NULL;
+    }
+    return is_hung || walk_list(walk) == 0 ? hang_describe(&judge->story) : NULL;
+}
+
+struct finding *judge_end(struct judge *judge, bool is_hung) {
+    struct finding *finding = judge->finding;
+    if (finding == NULL && judge->limit == NULL) {
+        finding = judge_last_state(judge, is_hung);
+    }
+    if (finding != NULL) {
+        finding->schedule = judge->schedule;
+    } else {
+        schedule_free(judge->schedule);
+    }
+    judge->story.walk->narration.with_remarks = false;
+    story_clear(&judge->story);
+    LIST_FREE(judge->enabled_since);
+    return finding;
+}

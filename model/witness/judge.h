@@ -1,0 +1,26 @@
+/* Runs one fine schedule and says what is wrong with it. Every finding comes from here, for a check
+ * as for a replay, so a finding's schedule always shows it again. */
+#ifndef MODEL_WITNESS_JUDGE_H
+#define MODEL_WITNESS_JUDGE_H
+
+#include "model/witness/story.h"
+
+struct judge {
+    struct story story;
+    struct schedule *schedule;
+    struct finding *finding;
+    id_list enabled_since; /* by source: the step at which it last could not move, or moved */
+    const struct failure *limit;
+};
+
+/* Restarts the walk. */
+void judge_begin(struct judge *judge, struct walk *walk, const struct replay_options *options);
+
+/* False once a step has failed, and nothing may follow. */
+bool judge_take(struct judge *judge, const struct outcome *step);
+
+/* The finding with its schedule, or null. `is_hung` says that the run is known to be unable to
+ * finish from where the schedule ends. */
+struct finding *judge_end(struct judge *judge, bool is_hung);
+
+#endif
