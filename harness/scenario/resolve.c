@@ -6,6 +6,7 @@
 #include "harness/scenario/place.h"
 #include "harness/scenario/quantity.h"
 #include "harness/scenario/settings.h"
+#include "harness/workloads/trial.h"
 
 #include <string.h>
 
@@ -162,8 +163,8 @@ struct run *scenario_resolve(const struct scenario *scenario, GError **error) {
         settings_apply(scenario, run, error)) {
         machine_settings_apply(run);
         run->name = name_run(scenario, run);
-        run->program =
-            program_build(run->workload, run->arguments, run->rank_count, run->size, error);
+        run->program = (run->workload_module != NULL ? program_build_after_trial : program_build)(
+            run->workload, run->arguments, run->rank_count, run->size, error);
         if (run->program != NULL) {
             return run;
         }

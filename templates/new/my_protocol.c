@@ -1,36 +1,45 @@
 /* The receiver maps the sender's device buffer and copies from it. Shipped paths take the rest. */
 #include <causeway/paths.h>
 
+struct offer {
+    cw_ipc_memory memory;
+    uint64_t offset;
+};
+
 struct pull {
     cw_request receive, send;
+    cw_ptr base;
 };
 
 static cw_status on_send(cw_context *me, const cw_transfer *send) {
     if (send->peer == cw_rank(me) || !cw_shares_memory(me, send->peer)) {
         return CW_DECLINE; /* the next path takes it */
     }
-    cw_ipc_buffer offer = {0};
-    CW_TRY(cw_ipc_describe(me, send, &offer));
+    struct offer offer = {0};
+    CW_TRY(cw_ipc_export(me, send->buffer, &offer.memory));
+    offer.offset = send->buffer - offer.memory.base;
     CW_TRY(cw_await_producer(me, send)); /* remove this line to see a race */
     return cw_announce(me, send->request, &offer, sizeof offer);
 }
 
 static cw_status on_copied(cw_context *me, const cw_completion *done) {
     const struct pull *pull = done->note;
+    CW_TRY(cw_ipc_close(me, pull->base));
     CW_TRY(CW_SEND(me, cw_transfer_of(me, pull->receive)->peer, 0, 0, pull->send));
     return cw_complete(me, pull->receive);
 }
 
 static cw_status on_match(cw_context *me, const cw_match *match) {
+    const struct offer *offer = match->header;
     const cw_transfer *receive = match->receive;
     cw_stream *stream = CW_STATE(me, cw_stream, receive->peer);
     CW_TRY(cw_stream_ensure(me, CW_STREAM_NON_BLOCKING, stream));
-    cw_ptr source = 0;
-    if (cw_ipc_map(me, receive->peer, match->header, *stream, &source) != CW_OK) {
+    struct pull pull = {.receive = receive->request, .send = match->send};
+    if (cw_ipc_open(me, &offer->memory, 0, &pull.base) != CW_OK) {
         return CW_DECLINE; /* as when the two GPUs are not peers */
     }
-    CW_TRY(cw_copy_async(me, receive->buffer, source, receive->size, *stream));
-    return CW_WHEN_DONE(me, *stream, on_copied, (struct pull){receive->request, match->send});
+    CW_TRY(cw_copy_async(me, receive->buffer, pull.base + offer->offset, receive->size, *stream));
+    return CW_WHEN_DONE(me, *stream, on_copied, pull);
 }
 
 static cw_status on_finished(cw_context *me, const cw_message *message) {
@@ -45,7 +54,6 @@ static const cw_path pull_path = {
     .on_send = on_send,
     .on_match = on_match,
     .on_message = on_finished,
-    .on_finalize = cw_ipc_unmap_all,
 };
 
 CW_PROTOCOL(my_protocol) = {
