@@ -6,7 +6,7 @@
 
 bool cw_is_transient(cw_status status) {
     return status == CW_ERROR_OUT_OF_MEMORY || status == CW_ERROR_MAP_FAILED ||
-           status == CW_ERROR_REGISTRATION;
+           status == CW_ERROR_REGISTRATION || status == CW_ERROR_NO_SPACE;
 }
 
 static uint64_t grid_bytes(cw_context *me, const cw_grid *grid) {

@@ -5,7 +5,7 @@ static const struct outcome own_path_cases[] = {
     {"--size 4096", .paths = "eager"},
     {"--size 4097,1MiB", .paths = "whole_message"},
     {"--size 1048577", .paths = "staged"},
-    {"--size 4097 --set recv_memory=host", .paths = "staged"},
+    {"--size 4097 --set send_memory=host", .paths = "staged"},
 };
 
 START_TEST(own_path) {
