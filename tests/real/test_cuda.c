@@ -1,0 +1,33 @@
+/* The hardware validation, kept short. It is skipped where the cuda back end is not available. */
+#include "harness/error.h"
+#include "tests/support/command.h"
+
+#include <sys/wait.h>
+
+enum { TIMEOUT_SECONDS = 300 };
+
+static const char *const parts[] = {"sizes", "replays", "hang"};
+
+START_TEST(holds_on_the_gpu) {
+    g_autoptr(command) ran =
+        COMMAND_IN(NULL, "env", "BACKEND=cuda", "REPEATS=2", "LARGEST=4MiB",
+                   TEST_SOURCE_DIR "/bench/hardware/validate", TEST_PROGRAM, parts[_i]);
+    ASSERT_STATUS(ran, 0);
+    ASSERT_CONTAINS(ran->out, "ok ");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    const char *const probe[] = {TEST_PROGRAM, "run",  "--protocol", "smcuda",
+                                 "--workload", "init", NULL};
+    g_autofree char *output = NULL;
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    if (g_spawn_sync(NULL, (char **)probe, NULL, 0, NULL, NULL, &output, &complaint, &status,
+                     NULL) &&
+        WIFEXITED(status) && WEXITSTATUS(status) == EXIT_UNAVAILABLE) {
+        test_skip(g_strchomp(complaint));
+    }
+    tcase_set_timeout(tests, TIMEOUT_SECONDS);
+    tcase_add_loop_test(tests, holds_on_the_gpu, 0, G_N_ELEMENTS(parts));
+}
