@@ -5,6 +5,7 @@
 int command_calibrate(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_list(int argc, char **argv);
+int command_litmus(int argc, char **argv);
 int command_merge(int argc, char **argv);
 int command_new(int argc, char **argv);
 int command_replay(int argc, char **argv);

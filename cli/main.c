@@ -14,6 +14,7 @@ static const struct {
     {"replay", command_replay, "Show one failing schedule again"},
     {"time", command_time, "Predicted latency and bandwidth"},
     {"run", command_run, "Does it work for real, and how fast?"},
+    {"litmus", command_litmus, "Does this node obey the model's rules?"},
     {"calibrate", command_calibrate, "What do this node's primitives cost?"},
     {"merge", command_merge, "Join the shards of a check or a sweep"},
     {"topo", command_topo, "GPUs, NICs, path classes and peer access"},

@@ -1,0 +1,93 @@
+/* Pointer attributes. SYNC_MEMOPS stays set, so each round has a buffer of its own. */
+#include "harness/litmus/bench.h"
+
+/* A copy of the bench whose target is a new allocation. */
+static cw_status borrow(cw_context *me, const struct bench *bench, struct bench *own) {
+    *own = *bench;
+    CW_TRY(cw_alloc(me, CW_DEVICE, own->bytes, &own->target));
+    CW_TRY(cw_memset_async(me, own->target, OLD, own->bytes, own->first));
+    return cw_stream_synchronize(me, own->first);
+}
+
+static cw_status report_and_free(cw_context *me, const struct bench *own) {
+    CW_TRY(bench_report_target(me, own, own->second));
+    return cw_free(me, own->target);
+}
+
+static cw_status sync_memops_copy(cw_context *me, struct bench *bench) {
+    struct bench own;
+    CW_TRY(borrow(me, bench, &own));
+    CW_TRY(cw_sync_memops(me, own.target));
+    CW_TRY(bench_delay(me, &own, CW_DEFAULT_STREAM));
+    CW_TRY(cw_copy(me, own.target, own.source, own.bytes));
+    return report_and_free(me, &own);
+}
+
+static cw_status sync_memops_memset(cw_context *me, struct bench *bench) {
+    struct bench own;
+    CW_TRY(borrow(me, bench, &own));
+    CW_TRY(cw_sync_memops(me, own.target));
+    CW_TRY(bench_delay(me, &own, CW_DEFAULT_STREAM));
+    CW_TRY(cw_memset(me, own.target, NEW, own.bytes));
+    return report_and_free(me, &own);
+}
+
+static cw_status sync_memops_pending(cw_context *me, struct bench *bench) {
+    struct bench own;
+    CW_TRY(borrow(me, bench, &own));
+    CW_TRY(bench_delay(me, &own, CW_DEFAULT_STREAM));
+    CW_TRY(cw_copy(me, own.target, own.source, own.bytes));
+    CW_TRY(cw_sync_memops(me, own.target));
+    return report_and_free(me, &own);
+}
+
+static cw_status sync_memops_async(cw_context *me, struct bench *bench) {
+    struct bench own;
+    CW_TRY(borrow(me, bench, &own));
+    CW_TRY(cw_sync_memops(me, own.target));
+    CW_TRY(bench_delay(me, &own, own.first));
+    CW_TRY(cw_copy_async(me, own.target, own.source, own.bytes, own.first));
+    return report_and_free(me, &own);
+}
+
+static cw_status buffer_id(cw_context *me, struct bench *bench) {
+    cw_allocation found[2];
+    for (int i = 0; i < 2; i++) {
+        cw_ptr address = 0;
+        CW_TRY(cw_alloc(me, CW_DEVICE, bench->bytes, &address));
+        CW_TRY(cw_pointer_query(me, address, &found[i]));
+        CW_TRY(cw_free(me, address));
+    }
+    return bench_report(me, bench, found[0].buffer_id == found[1].buffer_id ? "same" : "different");
+}
+
+static const struct litmus_test tests[] = {
+    {.name = "sync-memops-copy",
+     .rule = "With SYNC_MEMOPS a blocking device-to-device copy is complete",
+     ONLY_NEW,
+     .run = sync_memops_copy},
+    {.name = "sync-memops-memset",
+     .rule = "With SYNC_MEMOPS a blocking memset is complete",
+     ONLY_NEW,
+     .run = sync_memops_memset},
+    {.name = "sync-memops-pending",
+     .rule = "Setting SYNC_MEMOPS waits for blocking calls that are pending",
+     ONLY_NEW,
+     .run = sync_memops_pending},
+    {.name = "sync-memops-async",
+     .rule = "SYNC_MEMOPS promises nothing about asynchronous copies",
+     OLD_OR_NEW,
+     .run = sync_memops_async},
+    {.name = "buffer-id",
+     .rule = "A new allocation has a new buffer id, even at an old address",
+     .allowed = CW_NAMES("different"),
+     .forbidden = "same",
+     .run = buffer_id},
+    {0},
+};
+
+const struct litmus_group litmus_attributes = {
+    .name = "attributes",
+    .source = "https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html",
+    .tests = tests,
+};

@@ -1,0 +1,216 @@
+/* Memory and events that rank 0 shares with rank 1. */
+#include "harness/litmus/bench.h"
+
+/* Rank 0 exports the allocation around `address`, and both ranks get the handle. */
+static cw_status share(cw_context *me, cw_ptr address, cw_ipc_memory *memory) {
+    cw_ipc_memory mine = {0};
+    cw_ipc_memory all[2];
+    if (cw_rank(me) == 0) {
+        CW_TRY(cw_ipc_export(me, address, &mine));
+    }
+    CW_TRY(cw_allgather(me, CW_WORLD, &mine, sizeof mine, all));
+    *memory = all[0];
+    return CW_OK;
+}
+
+static cw_status report_and_close(cw_context *me, const struct bench *bench, cw_ptr base) {
+    CW_TRY(bench_peek(me, bench, base, bench->first));
+    CW_TRY(bench_report_peeked(me, bench));
+    return cw_ipc_close(me, base);
+}
+
+static cw_status ipc_open_own(cw_context *me, struct bench *bench) {
+    cw_ipc_memory memory = {0};
+    cw_ptr base = 0;
+    CW_TRY(cw_ipc_export(me, bench->source, &memory));
+    return bench_report_status(me, bench, cw_ipc_open(me, &memory, 0, &base));
+}
+
+static cw_status ipc_open_twice(cw_context *me, struct bench *bench) {
+    cw_ipc_memory memory = {0};
+    CW_TRY(share(me, bench->source, &memory));
+    if (cw_rank(me) == 0) {
+        return CW_OK;
+    }
+    cw_ptr base = 0;
+    cw_ptr again = 0;
+    CW_TRY(cw_ipc_open(me, &memory, 0, &base));
+    const cw_status status = cw_ipc_open(me, &memory, 0, &again);
+    if (status != CW_OK) {
+        CW_TRY(bench_report_status(me, bench, status));
+        return cw_ipc_close(me, base);
+    }
+    CW_TRY(cw_ipc_close(me, again));
+    if (again != base) {
+        CW_TRY(bench_report(me, bench, "another address"));
+        return cw_ipc_close(me, base);
+    }
+    return report_and_close(me, bench, base);
+}
+
+static cw_status ipc_interior_pointer(cw_context *me, struct bench *bench) {
+    const uint64_t middle = bench->bytes / 2;
+    cw_ipc_memory memory = {0};
+    if (cw_rank(me) == 0) {
+        CW_TRY(
+            cw_memset_async(me, bench->source + middle, OLD, bench->bytes - middle, bench->first));
+        CW_TRY(cw_stream_synchronize(me, bench->first));
+        return share(me, bench->source + middle, &memory);
+    }
+    CW_TRY(share(me, 0, &memory));
+    struct bench first_half = *bench;
+    first_half.bytes = middle;
+    cw_ptr base = 0;
+    CW_TRY(cw_ipc_open(me, &memory, 0, &base));
+    return report_and_close(me, &first_half, base);
+}
+
+/* Rank 0 allocates and fills a buffer, rank 1 maps it, and each gets its own address. */
+static cw_status share_new_buffer(cw_context *me, const struct bench *bench, uint8_t value,
+                                  cw_ptr *buffer) {
+    if (cw_rank(me) == 0) {
+        CW_TRY(cw_alloc(me, CW_DEVICE, bench->bytes, buffer));
+        CW_TRY(cw_memset_async(me, *buffer, value, bench->bytes, bench->first));
+        CW_TRY(cw_stream_synchronize(me, bench->first));
+    }
+    cw_ipc_memory memory = {0};
+    CW_TRY(share(me, *buffer, &memory));
+    return cw_rank(me) == 1 ? cw_ipc_open(me, &memory, 0, buffer) : CW_OK;
+}
+
+static cw_status drop_buffer(cw_context *me, cw_ptr buffer) {
+    if (cw_rank(me) == 1) {
+        CW_TRY(cw_ipc_close(me, buffer));
+    }
+    CW_TRY(cw_barrier(me, CW_WORLD));
+    return cw_rank(me) == 0 ? cw_free(me, buffer) : CW_OK;
+}
+
+static cw_status ipc_reallocated(cw_context *me, struct bench *bench) {
+    cw_ptr buffer = 0;
+    CW_TRY(share_new_buffer(me, bench, OLD, &buffer));
+    CW_TRY(drop_buffer(me, buffer));
+    CW_TRY(share_new_buffer(me, bench, NEW, &buffer));
+    if (cw_rank(me) == 1) {
+        CW_TRY(bench_peek(me, bench, buffer, bench->first));
+        CW_TRY(bench_report_peeked(me, bench));
+    }
+    return drop_buffer(me, buffer);
+}
+
+static cw_status ipc_write(cw_context *me, struct bench *bench) {
+    if (cw_rank(me) == 1) {
+        CW_TRY(bench_write_late(me, bench, bench->first));
+        CW_TRY(cw_stream_synchronize(me, bench->first));
+        return cw_barrier(me, CW_WORLD);
+    }
+    CW_TRY(cw_barrier(me, CW_WORLD));
+    return bench_report_target(me, bench, bench->first);
+}
+
+/* One rank writes and records. The other returns once it knows of the record. */
+static cw_status record_and_tell(cw_context *me, const struct bench *bench, int writer) {
+    if (cw_rank(me) == writer) {
+        CW_TRY(bench_write_late(me, bench, bench->first));
+        CW_TRY(cw_event_record(me, bench->event, bench->first));
+    }
+    return cw_barrier(me, CW_WORLD);
+}
+
+static cw_status wait_for_writer(cw_context *me, const struct bench *bench, int writer) {
+    CW_TRY(record_and_tell(me, bench, writer));
+    if (cw_rank(me) == writer) {
+        return CW_OK;
+    }
+    CW_TRY(cw_stream_wait_event(me, bench->first, bench->event));
+    return bench_report_target(me, bench, bench->first);
+}
+
+static cw_status ipc_event_wait(cw_context *me, struct bench *bench) {
+    return wait_for_writer(me, bench, 0);
+}
+
+static cw_status ipc_event_importer_records(cw_context *me, struct bench *bench) {
+    return wait_for_writer(me, bench, 1);
+}
+
+static cw_status ipc_event_query(cw_context *me, struct bench *bench) {
+    CW_TRY(record_and_tell(me, bench, 0));
+    if (cw_rank(me) == 0) {
+        return CW_OK;
+    }
+    const cw_status status = cw_event_query(me, bench->event);
+    return status == CW_OK ? bench_report_target(me, bench, bench->first)
+                           : bench_report_status(me, bench, status);
+}
+
+static cw_status ipc_event_early_wait(cw_context *me, struct bench *bench) {
+    if (cw_rank(me) == 1) {
+        CW_TRY(cw_stream_wait_event(me, bench->first, bench->event));
+    }
+    CW_TRY(cw_barrier(me, CW_WORLD));
+    CW_TRY(record_and_tell(me, bench, 0));
+    return cw_rank(me) == 1 ? bench_report_target(me, bench, bench->first) : CW_OK;
+}
+
+static const struct litmus_test tests[] = {
+    {.name = "ipc-open-own",
+     .rule = "A process cannot open its own memory handle",
+     .allowed = CW_NAMES("201"),
+     .forbidden = "success",
+     .run = ipc_open_own},
+    {.name = "ipc-open-twice",
+     .rule = "Opening a handle again gives the same address, and the last close unmaps",
+     .allowed = CW_NAMES("new"),
+     .forbidden = "another address",
+     .needs = LITMUS_TWO_RANKS,
+     .run = ipc_open_twice},
+    {.name = "ipc-interior-pointer",
+     .rule = "A mapping starts at its allocation's base, whatever address was exported",
+     ONLY_NEW,
+     .needs = LITMUS_TWO_RANKS,
+     .run = ipc_interior_pointer},
+    {.name = "ipc-reallocated",
+     .rule = "The handle of a new allocation at an old address maps the new memory",
+     ONLY_NEW,
+     .needs = LITMUS_TWO_RANKS,
+     .run = ipc_reallocated},
+    {.name = "ipc-write",
+     .rule = "The exporter sees a finished write through a mapping",
+     ONLY_NEW,
+     .needs = LITMUS_TWO_RANKS,
+     .run = ipc_write},
+    {.name = "ipc-event-wait",
+     .rule = "An importer's wait follows the exporter's record",
+     ONLY_NEW,
+     .needs = LITMUS_TWO_RANKS,
+     .run = ipc_event_wait},
+    {.name = "ipc-event-across-gpus",
+     .rule = "An event orders the streams of two GPUs",
+     ONLY_NEW,
+     .needs = LITMUS_TWO_GPUS,
+     .run = ipc_event_wait},
+    {.name = "ipc-event-importer-records",
+     .rule = "An exporter's wait follows the importer's record",
+     ONLY_NEW,
+     .needs = LITMUS_TWO_RANKS,
+     .run = ipc_event_importer_records},
+    {.name = "ipc-event-query",
+     .rule = "A query of an imported event gives 600 until the work has finished",
+     .allowed = CW_NAMES("600", "new"),
+     .forbidden = "old",
+     .needs = LITMUS_TWO_RANKS,
+     .run = ipc_event_query},
+    {.name = "ipc-event-early-wait",
+     .rule = "A wait that is called before the other process records orders nothing",
+     OLD_OR_NEW,
+     .needs = LITMUS_TWO_RANKS,
+     .run = ipc_event_early_wait},
+    {0},
+};
+
+const struct litmus_group litmus_ipc = {
+    .name = "ipc",
+    .source = "https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html",
+    .tests = tests,
+};
