@@ -98,6 +98,32 @@ static cw_status ipc_reallocated(cw_context *me, struct bench *bench) {
     return drop_buffer(me, buffer);
 }
 
+/* CUDA leaves the free undefined, but mapping caches rely on this. */
+static cw_status ipc_beside_stale(cw_context *me, struct bench *bench) {
+    cw_ptr stale = 0;
+    cw_ptr buffer = 0;
+    CW_TRY(share_new_buffer(me, bench, OLD, &stale));
+    CW_TRY(cw_barrier(me, CW_WORLD));
+    if (cw_rank(me) == 0) {
+        CW_TRY(cw_free(me, stale));
+    }
+    CW_TRY(share_new_buffer(me, bench, NEW, &buffer));
+    if (cw_rank(me) == 1) {
+        CW_TRY(bench_peek(me, bench, buffer, bench->first));
+        CW_TRY(bench_report_peeked(me, bench));
+        CW_TRY(cw_ipc_close(me, stale));
+    }
+    return drop_buffer(me, buffer);
+}
+
+static cw_status free_may_wait(cw_context *me, struct bench *bench) {
+    cw_ptr unrelated = 0;
+    CW_TRY(cw_alloc(me, CW_DEVICE, bench->bytes, &unrelated));
+    CW_TRY(bench_write_late(me, bench, bench->first));
+    CW_TRY(cw_free(me, unrelated));
+    return bench_report_target(me, bench, bench->second);
+}
+
 static cw_status ipc_write(cw_context *me, struct bench *bench) {
     if (cw_rank(me) == 1) {
         CW_TRY(bench_write_late(me, bench, bench->first));
@@ -175,6 +201,15 @@ static const struct litmus_test tests[] = {
      ONLY_NEW,
      .needs = LITMUS_TWO_RANKS,
      .run = ipc_reallocated},
+    {.name = "ipc-beside-stale",
+     .rule = "A new handle maps the new memory while a mapping of the freed one is open",
+     ONLY_NEW,
+     .needs = LITMUS_TWO_RANKS,
+     .run = ipc_beside_stale},
+    {.name = "free-may-wait",
+     .rule = "A free may or may not wait for unrelated streams",
+     OLD_OR_NEW,
+     .run = free_may_wait},
     {.name = "ipc-write",
      .rule = "The exporter sees a finished write through a mapping",
      ONLY_NEW,
