@@ -17,7 +17,7 @@ enum rung {
     RUNG_DONE,
 };
 
-enum { SHARED_QUEUE_STATES = 20000 };
+enum { SHARED_QUEUE_STATES = 5000 };
 
 struct check {
     struct study *study;

@@ -75,13 +75,16 @@ void footprints_learn(struct footprints *footprints, uint32_t source, struct mov
     const struct blob blob = blobs_get(&footprints->machine->study->blobs, move->touches);
     const struct touch *touches = blob.bytes;
     for (size_t i = 0; i < blob.size / sizeof *touches; i++) {
-        learn_touch(footprints, source, touches[i]);
+        const uint32_t read = (touches[i].uses & USE_SETTLED) != 0 ? USE_READ : 0;
+        learn_touch(
+            footprints, source,
+            (struct touch){touches[i].slot, (touches[i].uses & ~(uint32_t)USE_SETTLED) | read});
     }
 }
 
 static void collect_rivals(struct footprints *footprints, struct touch touch) {
     const struct resource *resource = &footprints->resources.items[touch.slot];
-    for (uint32_t i = 0; i < resource->users.count; i++) {
+    for (uint32_t i = 0; touch.uses != USE_SETTLED && i < resource->users.count; i++) {
         const struct user user = resource->users.items[i];
         if (uses_conflict(touch.uses, user.uses) &&
             LIST_AT(footprints->stamps, user.source) != footprints->stamp) {

@@ -4,6 +4,8 @@
 
 #define NO_SOURCE UINT32_MAX
 
+enum { STRANGER_COST = 256 };
+
 void stubborn_init(struct stubborn *stubborn, struct machine *machine) {
     *stubborn = (struct stubborn){.machine = machine};
     footprints_init(&stubborn->footprints, machine);
@@ -12,6 +14,7 @@ void stubborn_init(struct stubborn *stubborn, struct machine *machine) {
 void stubborn_clear(struct stubborn *stubborn) {
     footprints_clear(&stubborn->footprints);
     LIST_FREE(stubborn->seeds);
+    LIST_FREE(stubborn->clusters);
     LIST_FREE(stubborn->notes);
     LIST_FREE(stubborn->members);
     LIST_FREE(stubborn->undecided);
@@ -20,7 +23,7 @@ void stubborn_clear(struct stubborn *stubborn) {
 }
 
 void stubborn_begin_pass(struct stubborn *stubborn) {
-    seeds_order(&stubborn->footprints, &stubborn->seeds);
+    seeds_order(&stubborn->footprints, &stubborn->seeds, &stubborn->clusters);
     stubborn->footprints.grew = false;
 }
 
@@ -81,7 +84,7 @@ static bool races_with_finalizing(const struct machine *machine, uint32_t number
 static void expand(struct stubborn *stubborn, uint32_t source) {
     const struct move *move = move_of(stubborn, source);
     if (move == NULL) {
-        include_changers(stubborn, stubborn->machine->sources.items[source].slot);
+        include_changers(stubborn, machine_obstacle(stubborn->machine, source));
     } else if (move->outcome_count > 0) {
         LIST_ADD(stubborn->enabled, source);
         const struct sources rivals = footprints_rivals(&stubborn->footprints, move);
@@ -101,20 +104,18 @@ static void expand(struct stubborn *stubborn, uint32_t source) {
     }
 }
 
-/* Lower is better: few newcomers, and next to that, a changer that is a member already. */
+/* Lower is better: few newcomers, and above all none from another connection than the seed's. */
 static uint32_t cost_of_waiting(struct stubborn *stubborn, slot_id slot) {
     const struct resource *resource = &LIST_AT(stubborn->footprints.resources, slot);
-    uint32_t newcomers = 0;
-    bool has_member = false;
+    const uint32_t home = LIST_AT(stubborn->clusters, stubborn->members.items[0]);
+    uint32_t cost = 0;
     for (uint32_t i = 0; i < resource->users.count; i++) {
         const struct user user = resource->users.items[i];
-        if (uses_change(user.uses)) {
-            const bool member = is_member(stubborn, user.source);
-            has_member = has_member || member;
-            newcomers += !member;
+        if (uses_change(user.uses) && !is_member(stubborn, user.source)) {
+            cost += LIST_AT(stubborn->clusters, user.source) == home ? 1 : STRANGER_COST;
         }
     }
-    return newcomers == 0 || has_member ? newcomers : newcomers + stubborn->machine->sources.count;
+    return cost;
 }
 
 /* The source needs all of some slots set, so those who can set any one of them will do. Returns

@@ -15,7 +15,8 @@ struct source_notes {
 struct stubborn {
     struct machine *machine;
     struct footprints footprints;
-    id_list seeds; /* sources, in the order in which they are tried */
+    id_list seeds;    /* sources, in the order in which they are tried */
+    id_list clusters; /* by source */
     LIST(struct source_notes) notes;
     uint32_t state;
     uint32_t closure;

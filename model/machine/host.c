@@ -47,7 +47,9 @@ static void publish_knowledge(struct host *host) {
 
 void host_end_step(struct host *host) {
     struct world *world = host->world;
-    world_poke(world, world->source.pause, 0);
+    if (world_peek(world, world->source.pause) != 0) {
+        world_write(world, world->source.pause, 0);
+    }
     if (host->takes_lock && world_peek(world, world->source.lock) != 0) {
         world_write(world, world->source.lock, 0);
     }
@@ -135,8 +137,8 @@ static _Noreturn void pause_here(struct host *host) {
         host->pause.answers =
             queues_push(&world->study->queues, host->pause.answers, host->answers.items[i]);
     }
-    world_poke(world, world->source.pause,
-               blobs_pack(&world->study->blobs, &host->pause, sizeof host->pause));
+    world_write(world, world->source.pause,
+                blobs_pack(&world->study->blobs, &host->pause, sizeof host->pause));
     if (host->takes_lock) {
         world_write(world, world->source.lock, world->source.slot);
     }

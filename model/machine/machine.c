@@ -66,10 +66,23 @@ slot_id machine_source(struct machine *machine, struct key key) {
     source.pause = machine_slot(machine, (struct key){KEY_PAUSE, key.rank, slot, 0, 0});
     if (key.kind != KEY_STREAM && key.kind != KEY_NIC && key.kind != KEY_QUIET) {
         source.lock = machine_slot(machine, (struct key){.kind = KEY_LOCK, .rank = key.rank});
+        source.opening = machine_slot(machine, (struct key){.kind = KEY_OPENING, .rank = key.rank});
     }
     LIST_ADD(machine->sources, source);
     machine->source_numbers.items[slot] = machine->sources.count;
     return slot;
+}
+
+slot_id machine_obstacle(const struct machine *machine, uint32_t idle_source) {
+    const struct source *source = &machine->sources.items[idle_source];
+    const uint32_t *values = machine->values.items;
+    if (source->lock != 0 && values[source->opening] == 0) {
+        return source->opening;
+    }
+    if (source->lock != 0 && values[source->lock] != 0) {
+        return machine->sources.items[machine_source_number(machine, values[source->lock])].pause;
+    }
+    return source->slot;
 }
 
 void machine_apply(struct machine *machine, const struct outcome *outcome) {

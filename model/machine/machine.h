@@ -20,6 +20,7 @@ struct source {
     slot_id slot;
     slot_id pause;
     slot_id lock;     /* of its rank, if it runs on the host */
+    slot_id opening;  /* likewise */
     bool needs_queue; /* it has nothing to do unless its queue is filled or it is paused */
     struct key key;
 };
@@ -59,6 +60,9 @@ static inline bool machine_source_is_idle(const struct machine *machine, uint32_
     return source->needs_queue &&
            (machine->values.items[source->slot] | machine->values.items[source->pause]) == 0;
 }
+
+/* A slot that must change before an idle source can move: its rank's, if that can be said. */
+slot_id machine_obstacle(const struct machine *machine, uint32_t idle_source);
 
 /* What a source can do now. It is computed once for each set of values that it depends on. */
 struct move *machine_move(struct machine *machine, uint32_t source);

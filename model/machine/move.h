@@ -12,6 +12,8 @@ enum use {
     USE_ADD = 4,
     USE_PUSH = 8,
     USE_POP = 16,
+    /* A read of a value that can never change again. It matters only to an earlier writer. */
+    USE_SETTLED = 32,
 };
 
 struct touch {

@@ -56,6 +56,14 @@ uint32_t world_read(struct world *world, slot_id slot) {
     return world_peek(world, slot);
 }
 
+uint32_t world_read_once_set(struct world *world, slot_id slot) {
+    if (world_peek(world, slot) == 0) {
+        return world_read(world, slot);
+    }
+    world_touch(world, slot, USE_SETTLED);
+    return world_peek(world, slot);
+}
+
 static void make_change(struct world *world, struct change change) {
     struct machine *machine = world->machine;
     notes_on(world, change.slot)->changed_in_attempt = world->attempt;

@@ -95,6 +95,9 @@ void world_write(struct world *world, slot_id slot, uint32_t value);
 uint32_t world_peek(struct world *world, slot_id slot);
 void world_poke(struct world *world, slot_id slot, uint32_t value);
 
+/* For a slot that is set once, where finding it unset is an answer and not a reason to wait. */
+uint32_t world_read_once_set(struct world *world, slot_id slot);
+
 /* Structs as values. They must have no uninitialised padding. */
 void world_load(struct world *world, slot_id slot, size_t size, void *value);
 void world_store(struct world *world, slot_id slot, const void *value, size_t size);

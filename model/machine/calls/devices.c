@@ -6,7 +6,7 @@
 bool device_has_context(struct host *host) {
     struct world *world = host->world;
     return !world->study->run->program->late_context ||
-           world_read(world, world_slot(world, KEY_CONTEXT, host_rank(host), 0, 0)) != 0;
+           world_read_once_set(world, world_slot(world, KEY_CONTEXT, host_rank(host), 0, 0)) != 0;
 }
 
 int device_gpu_of(const struct host *host, int rank) {

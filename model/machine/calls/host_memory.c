@@ -32,7 +32,7 @@ cw_status rule_shared_create(struct host *host, struct call *call) {
         return context_refuse(&host->context, CW_ERROR_INVALID_VALUE, "it asks for no bytes");
     }
     host_share(host, segment, ORDER_WRITE);
-    if (world_read(world, segment) != 0) {
+    if (world_read_once_set(world, segment) != 0) {
         return CW_ERROR_EXISTS;
     }
     if (host_fault(host, FAULT_ALLOCATE)) {
@@ -48,20 +48,20 @@ cw_status rule_shared_create(struct host *host, struct call *call) {
         return CW_ERROR_NO_SPACE;
     }
     world_write(world, segment, object);
-    world_publish(world, KNOWER_HOST, segment, 0);
+    world_order(world, ORDER_PUBLISH, KNOWER_HOST, segment, 0);
     return map_segment(host, object, call);
 }
 
 cw_status rule_shared_attach(struct host *host, struct call *call) {
     const slot_id segment = segment_slot(host, call->memory.key);
     host_share(host, segment, ORDER_READ);
-    const slot_id object = world_read(host->world, segment);
+    const slot_id object = world_read_once_set(host->world, segment);
     if (object == 0) {
         return context_refuse(&host->context, CW_ERROR_NOT_FOUND,
                               "no rank has created shared segment %" PRIu32,
                               (uint32_t)call->memory.key);
     }
-    world_acquire(host->world, KNOWER_HOST, segment, 0);
+    world_order(host->world, ORDER_ACQUIRE, KNOWER_HOST, segment, 0);
     return map_segment(host, object, call);
 }
 
