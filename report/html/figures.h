@@ -11,6 +11,6 @@ void html_append_topology(GString *out, const struct record *record, const struc
 void html_append_sequence(GString *out, const struct finding *finding);
 
 /* The lines around the finding, its accesses and its waits. */
-void html_append_sources(GString *out, const struct record *record, const struct finding *finding);
+void html_append_sources(GString *out, const struct finding *finding);
 
 #endif

@@ -80,7 +80,7 @@ static void append_finding(GString *out, const struct record *record,
     g_string_append(out, "</table>\n");
     html_append_topology(out, record, finding);
     html_append_sequence(out, finding);
-    html_append_sources(out, record, finding);
+    html_append_sources(out, finding);
 }
 
 static void append_without_finding(GString *out, const struct record *record) {

@@ -7,37 +7,25 @@
 
 enum { LINES_AROUND = 5, EXCERPTS_MAX = 6, SOURCE_BYTES_MAX = 16 << 20 };
 
-/* A built-in file is named from the project's root, and a user's from its own folder. A shard may
+/* A built-in file is named from the project's root, and a user's as the user named it. A shard may
  * come from anywhere, so nothing but C is ever read. */
-static GString *read_source(const struct record *record, const char *file) {
-    if (!g_str_has_suffix(file, ".c") && !g_str_has_suffix(file, ".h")) {
-        return NULL;
-    }
-    g_autofree char *protocol_folder = g_path_get_dirname(record->protocol);
-    const char *const folders[] = {g_str_has_suffix(record->protocol, ".c") ? protocol_folder
-                                                                            : NULL,
-                                   locations_data_directory(), "."};
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
-        if (folders[i] != NULL) {
-            g_autofree char *path = g_path_is_absolute(file)
-                                        ? g_strdup(file)
-                                        : g_build_filename(folders[i], file, NULL);
-            if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-                return file_read_limited(path, SOURCE_BYTES_MAX, NULL);
-            }
-        }
-    }
-    return NULL;
+static GString *read_source(const char *file) {
+    g_autofree char *shipped = g_build_filename(locations_data_directory(), file, NULL);
+    const char *path = g_file_test(shipped, G_FILE_TEST_IS_REGULAR) ? shipped : file;
+    const bool is_c = g_str_has_suffix(file, ".c") || g_str_has_suffix(file, ".h");
+    return is_c && g_file_test(path, G_FILE_TEST_IS_REGULAR)
+               ? file_read_limited(path, SOURCE_BYTES_MAX, NULL)
+               : NULL;
 }
 
-static void append_excerpt(GString *out, const struct record *record, const char *where) {
+static void append_excerpt(GString *out, const char *where) {
     const char *colon = strrchr(where, ':');
     guint64 marked = 0;
     if (colon == NULL || !g_ascii_string_to_unsigned(colon + 1, 10, 1, G_MAXINT, &marked, NULL)) {
         return;
     }
     g_autofree char *file = g_strndup(where, (size_t)(colon - where));
-    g_autoptr(GString) source = read_source(record, file);
+    g_autoptr(GString) source = read_source(file);
     markup_append(out, "<h3><code>%s</code></h3>\n", where);
     if (source == NULL) {
         g_string_append(out, "<p class=\"muted\">The source is not on this machine.</p>\n");
@@ -61,7 +49,7 @@ static void add_place(GPtrArray *places, char *where) {
     }
 }
 
-void html_append_sources(GString *out, const struct record *record, const struct finding *finding) {
+void html_append_sources(GString *out, const struct finding *finding) {
     g_autoptr(GPtrArray) places = g_ptr_array_new();
     add_place(places, finding->where);
     for (guint i = 0; i < finding->story->len; i++) {
@@ -72,6 +60,6 @@ void html_append_sources(GString *out, const struct record *record, const struct
     }
     g_string_append(out, places->len > 0 ? "<h2>Source</h2>\n" : "");
     for (guint i = 0; i < places->len; i++) {
-        append_excerpt(out, record, g_ptr_array_index(places, i));
+        append_excerpt(out, g_ptr_array_index(places, i));
     }
 }
