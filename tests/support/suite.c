@@ -47,6 +47,7 @@ const char *test_folder(void) {
 const char *test_write_file(const char *folder, const char *name, const char *text) {
     char *path = g_build_filename(folder, name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
+    remove(path); /* GLib 2.74 does not truncate a file that it writes in place */
     if (g_mkdir_with_parents(parent, 0700) != 0 ||
         !g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL)) {
         g_error("cannot write %s", path);

@@ -149,6 +149,7 @@ START_TEST(mangled_traces_give_a_run_or_a_message) {
         if (round > 0) {
             mutate_text(random, words, text);
         }
+        unlink(path);
         g_file_set_contents_full(path, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE, 0600,
                                  NULL);
         struct trace *trace = trace_read(path, &(struct trace_options){0}, &error);
