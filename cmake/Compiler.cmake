@@ -22,6 +22,11 @@ target_link_options(causeway_options INTERFACE LINKER:--gc-sections)
 # A parent project with no build type should not get a checker that is several times slower.
 target_compile_options(causeway_options INTERFACE $<$<CONFIG:>:-O2>)
 
+# A compiler cache may name the sources relative to the build folder.
+file(RELATIVE_PATH causeway_relative_root ${CMAKE_BINARY_DIR} ${PROJECT_SOURCE_DIR}/cmake)
+string(REGEX REPLACE "cmake$" "" causeway_relative_root "${causeway_relative_root}")
+target_compile_options(causeway_options INTERFACE "-fmacro-prefix-map=${causeway_relative_root}=")
+
 if(CAUSEWAY_WERROR)
   target_compile_options(causeway_options INTERFACE -Werror)
 endif()

@@ -38,7 +38,9 @@ void text_story_line(GString *out, const struct story_line *line, const struct t
     text_append(out, style, marked ? "1" : NULL, "  %s %-16s %s%s", signs[line->role], who,
                 line->role == STORY_LOG ? "log: " : "", line->text);
     if (line->where != NULL) {
-        text_append(out, style, "2", "  (%s)", line->where);
+        /* The lines that an editor should jump to keep their folder. */
+        g_autofree char *where = marked ? g_strdup(line->where) : g_path_get_basename(line->where);
+        text_append(out, style, "2", "  (%s)", where);
     }
     g_string_append_c(out, '\n');
 }

@@ -1,6 +1,7 @@
 #include "tests/cli/support_cli.h"
 
 #include <signal.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/wait.h>
 
