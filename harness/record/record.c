@@ -25,6 +25,15 @@ static char *describe_link(const struct run *run, int rank, int peer) {
                                       : topology_peer_reason(run->topology, here.gpu, there.gpu));
 }
 
+/* A verdict on a user's file is only as good as what had to be assumed about it. */
+static void warn_of_assumptions(const struct run *run, struct result *result) {
+    for (const char *const *assumed = topology_assumptions(run->topology); *assumed != NULL;
+         assumed++) {
+        g_autofree char *warning = g_strdup_printf("%s: %s", run->topology_source, *assumed);
+        result_add_warning(result, warning);
+    }
+}
+
 struct record *record_new(struct result *result, const struct run *run,
                           const struct scenario *scenario, enum backend_kind backend) {
     struct record *record = g_new0(struct record, 1);
@@ -41,6 +50,9 @@ struct record *record_new(struct result *result, const struct run *run,
     record->places = g_array_new(FALSE, TRUE, sizeof(struct rank_place));
     g_array_append_vals(record->places, run->places, (guint)run->rank_count);
     record->settings = run_given_settings(run);
+    if (!topology_is_named(run->topology_source)) {
+        warn_of_assumptions(run, result);
+    }
     for (guint i = 0; i < result->findings->len; i++) {
         struct finding *finding = g_ptr_array_index(result->findings, i);
         g_free(finding->link);

@@ -10,7 +10,8 @@ enum { REMARK_SIZE = 320 };
 struct remark {
     enum story_role role;
     struct origin origin;
-    bool is_setup; /* creates or looks up something, and so rarely explains a finding */
+    bool is_setup;   /* creates or looks up something, and so rarely explains a finding */
+    bool is_message; /* sends something to its origin's peer */
     char text[REMARK_SIZE];
 };
 

@@ -30,7 +30,7 @@ struct told_line story_line_of(struct story *story, uint32_t source, const struc
         .role = remark->role,
         .rank = key.rank,
         .actor = g_string_chunk_insert_const(story->strings, actor.text),
-        .peer = remark->origin.peer,
+        .peer = remark->is_message || remark->role == STORY_WAIT ? remark->origin.peer : -1,
         .where = where != NULL ? g_string_chunk_insert_const(story->strings, where) : NULL,
         .text = g_string_chunk_insert_const(story->strings, remark->text),
     };

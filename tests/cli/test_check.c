@@ -52,6 +52,16 @@ START_TEST(a_folder_gives_a_line_for_each_and_a_summary) {
 }
 END_TEST
 
+START_TEST(says_what_it_assumed_about_a_topology) {
+    const char *path =
+        test_write_file(test_folder(), "smi.txt", "\tGPU0\tGPU1\nGPU0\tX\tSYS\nGPU1\tSYS\tX\n");
+    g_autoptr(command) ran =
+        CAUSEWAY("check", "--protocol=smcuda", "--topology", path, "--format=json");
+    ASSERT_STATUS(ran, 0);
+    ASSERT_CONTAINS(command_string(ran, "results.0.warnings.0.message"), "smi.txt: ");
+}
+END_TEST
+
 START_TEST(results_are_the_same_at_any_job_count) {
     const char *path = test_write_file(test_folder(), "s.yaml", MIXED_SCENARIO);
     g_autoptr(command) one = CAUSEWAY("check", path, "--format=json", "--jobs=1");
@@ -152,6 +162,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, flags_win_and_the_expectation_sets_the_status, 0,
                         G_N_ELEMENTS(overrides));
     tcase_add_test(tests, a_folder_gives_a_line_for_each_and_a_summary);
+    tcase_add_test(tests, says_what_it_assumed_about_a_topology);
     tcase_add_test(tests, results_are_the_same_at_any_job_count);
     tcase_add_test(tests, a_protocol_that_dies_or_prints_spoils_no_other_result);
     tcase_add_loop_test(tests, a_bound_never_meets_an_expectation_of_pass, 0, G_N_ELEMENTS(bounds));

@@ -4,8 +4,14 @@
 
 #include <inttypes.h>
 
+/* Follows the remark that tells of the message. */
 static void note_message(struct world *world, int peer, size_t size) {
     world->origin.peer = peer;
+    if (world_is_narrated(world)) {
+        struct remark *told = &world->narration->remarks.items[world->narration->remarks.count - 1];
+        told->origin.peer = peer;
+        told->is_message = true;
+    }
     world_note_fact(world,
                     (struct fact){.kind = FACT_MESSAGE, .to = {peer, CW_HOST}, .bytes = size});
 }
@@ -30,13 +36,13 @@ cw_status rule_send_message(struct host *host, struct call *call) {
     }
     cells_check_pointers(host, item.data, call->message.size, "a message");
     world_push(world, KNOWER_HOST, lane, blobs_pack(&world->study->blobs, &item, sizeof item));
-    note_message(world, call->message.peer, call->message.size);
     if (call->message.path == PATH_HARNESS) {
         WORLD_SAY(world, STORY_STEP, "tells rank %d that a send changes paths", call->message.peer);
     } else {
         WORLD_SAY(world, STORY_STEP, "sends message %" PRIu32 " to rank %d on lane %" PRIu32,
                   call->message.id, call->message.peer, call->message.lane);
     }
+    note_message(world, call->message.peer, call->message.size);
     return CW_OK;
 }
 
@@ -49,10 +55,10 @@ cw_status rule_announce(struct host *host, struct call *call) {
     cells_check_pointers(host, envelope->header, envelope->header_size, "an announcement");
     world_push(world, KNOWER_HOST, queue,
                blobs_intern(&world->study->blobs, envelope, envelope_size(envelope)));
-    note_message(world, call->announce.peer, envelope_size(envelope));
     WORLD_SAY(world, STORY_STEP, "announces %s on the %s path",
               phrase_of_request(host->context.run, host_rank(host), envelope->send).text,
               protocol_path_name(host->context.run->protocol, envelope->path));
+    note_message(world, call->announce.peer, envelope_size(envelope));
     return CW_OK;
 }
 
