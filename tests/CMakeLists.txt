@@ -37,3 +37,5 @@ endforeach()
 # What `causeway new` writes and what a user's test looks like are held to the same warnings.
 add_library(causeway_examples OBJECT ../templates/new/my_protocol.c package/consumer/embedded.c)
 target_link_libraries(causeway_examples PRIVATE causeway_options)
+
+add_subdirectory(trust)

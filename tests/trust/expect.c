@@ -1,0 +1,23 @@
+#include "tests/trust/expect.h"
+
+#include "tests/trust/random/comparison.h"
+
+enum { STATES_MAX = 500000 };
+
+static bool gives(const struct opinion *opinion, unsigned outcome) {
+    if (outcome == PASS) {
+        return opinion->verdict == VERDICT_PASS;
+    }
+    return opinion->verdict == VERDICT_FAIL && (outcome & (1U << opinion->kind)) != 0;
+}
+
+void expect_script(unsigned outcome, const char *text, const char *file, int line) {
+    const struct script script = script_parse(text);
+    const struct comparison comparison = comparison_make(&script, STATES_MAX);
+    bool met = comparison_agrees(&comparison);
+    for (int judge = 0; judge < (comparison.needs_clocks ? JUDGE_REFERENCE : JUDGE_COUNT); judge++) {
+        met &= gives(&comparison.opinions[judge], outcome);
+    }
+    g_autofree char *verdicts = comparison_format(&comparison);
+    ck_assert_msg(met, "%s:%d: not as expected:\n%s%s", file, line, verdicts, text);
+}

@@ -1,0 +1,213 @@
+/* Scripts are of two families: correct transfers with up to two mistakes, and free-form ones. */
+#include "tests/trust/random/generator.h"
+
+#include <causeway/types.h>
+
+enum { FREE_HANDLERS = 5, THEME_PERCENT = 45 };
+
+/* What one free-form script is mostly made of. `_` stands for an operand drawn at random. Several
+ * instructions in a row make the halves of a synchronisation likely to meet. */
+static const char *const *const themes[] = {
+    CW_NAMES("copy_async _ _ _", "copy_async _ _ _; when_done _ _", "memset_async _ _", "sync _",
+             "memset_async _ _; sync _", "copy _ _", "cpu_copy _ _", "kernel _ _ _", "memset _"),
+    CW_NAMES("memset_async _ _; record _ _", "wait_event _ _; memset_async _ _", "sync_event _",
+             "record _ _", "query_event _; ! stop", "poll_event _", "copy _ _", "sync_device"),
+    CW_NAMES("memset_async _ _", "query _; ! stop", "query _; ? stop", "poll _", "query _; ! fail",
+             "when_done _ _", "cpu_copy _ _", "sync _"),
+    CW_NAMES("store _ _ _", "store _ 1 _", "load _ _ _; ! stop", "add _ _ _; ! stop",
+             "wait_flag _ _ _", "poll_flag _ _ _", "cpu_copy _ _", "load _ _ _; ? fail"),
+    CW_NAMES("stream_set _ 1 _ _", "stream_set _ _ _ _", "stream_wait _ _ _ _", "store _ 1 _",
+             "memset_async _ _", "memset_async _ _; stream_set _ 1 _ _", "sync _", "when_done _ _",
+             "load _ _ _; ! stop", "copy_async _ _ _", "alloc _; free"),
+    CW_NAMES("set _ _", "count _ _; ! stop", "is _ _; ? stop", "is _ _; ? fail", "count _ 2; ? fail",
+             "tell _ _ _", "tell _ _ _; ! stop", "tell _ _ _; ! fail", "stash _", "fetch _; ! stop"),
+    CW_NAMES("alloc _", "alloc device; export fresh", "memset_async fresh _", "free", "open",
+             "open; copy_async _ mapped _; sync _; close", "copy _ fresh", "close", "tell _ _ _",
+             "sync _", "when_done _ _"),
+    CW_NAMES("register n0 _; register n1 _; put n0 n1 _", "register _ _", "put _ _ _", "get _ _ _",
+             "deregister n0; deregister n1", "flush", "copy _ _", "tell _ _ _"),
+};
+
+/* A script draws from a few values of each type, so that its instructions have to do with each
+ * other. */
+struct palette {
+    GRand *random;
+    int ranks;
+    uint8_t values[OPERAND_TRANSFER + 1][2];
+};
+
+static struct palette palette_new(GRand *random, int ranks) {
+    struct palette palette = {.random = random, .ranks = ranks};
+    for (int type = 0; type <= OPERAND_TRANSFER; type++) {
+        const int range = (int)operand_range((enum operand_type)type);
+        palette.values[type][0] = (uint8_t)random_below(random, range);
+        palette.values[type][1] = (uint8_t)random_below(random, range);
+    }
+    for (int i = 0; i < 2; i++) {
+        const int place = PLACE_HOST + random_below(random, PLACE_DEV + 1 - PLACE_HOST);
+        palette.values[OPERAND_PLACE][i] = (uint8_t)(place * PART_COUNT);
+    }
+    palette.values[OPERAND_GOAL][0] = GOAL_AT_LEAST_1;
+    palette.values[OPERAND_REGION][0] = 0;
+    palette.values[OPERAND_REGION][1] = 1;
+    return palette;
+}
+
+static uint8_t draw_operand(const struct palette *palette, enum operand_type type, int routine) {
+    GRand *random = palette->random;
+    const uint8_t usual = palette->values[type][random_below(random, 2)];
+    switch (type) {
+    case OPERAND_RANK:
+        return (uint8_t)random_below(random, palette->ranks);
+    case OPERAND_HANDLER: {
+        /* Only later handlers, so that nothing goes round for ever. */
+        const int first = MAX(routine + 1 - ROUTINE_HANDLER, 0);
+        const int handler = first + random_below(random, 3);
+        return (uint8_t)MIN(handler, SCRIPT_HANDLERS - 1);
+    }
+    case OPERAND_ORDER:
+        return (uint8_t)(random_chance(random, 5) ? 1 + random_below(random, 2) : ORDER_FULL);
+    case OPERAND_PLACE:
+        return (uint8_t)(usual + (random_chance(random, 15) ? random_below(random, PART_COUNT) : 0));
+    case OPERAND_FLAG:
+    case OPERAND_STREAM:
+    case OPERAND_CELL:
+    case OPERAND_EVENT:
+        return random_chance(random, 50) ? palette->values[type][0] : usual;
+    default:
+        return usual;
+    }
+}
+
+/* Turns a theme's phrase into instructions. */
+static void insert_phrase(const struct palette *palette, const char *phrase, struct script *script,
+                          int routine, unsigned position) {
+    g_auto(GStrv) parts = g_strsplit(phrase, "; ", -1);
+    for (char **part = parts; *part != NULL; part++) {
+        struct instruction instruction = instruction_parse(*part);
+        for (int i = 0; i < SCRIPT_OPERANDS; i++) {
+            if (instruction.operands[i] == OPERAND_BLANK) {
+                instruction.operands[i] =
+                    draw_operand(palette, opcodes[instruction.opcode].operands[i], routine);
+            }
+        }
+        routine_insert(&script->routines[routine], position++, instruction);
+    }
+}
+
+static const char *draw_phrase(GRand *random, const char *const *theme) {
+    return theme[random_below(random, (int)g_strv_length((char **)theme))];
+}
+
+static const char *const *draw_theme(GRand *random) {
+    return themes[random_below(random, G_N_ELEMENTS(themes))];
+}
+
+static void fill_routine(const struct palette *palette, const char *const *const *chosen,
+                         struct script *script, int routine) {
+    GRand *random = palette->random;
+    for (int count = 1 + random_below(random, 3); count > 0; count--) {
+        const int draw = random_below(random, 100);
+        const char *phrase = "tell _ _ _";
+        if (draw < 80) {
+            phrase = draw_phrase(random, chosen[draw < THEME_PERCENT ? 0 : 1]);
+        } else if (draw < 85) {
+            phrase = draw_phrase(random, draw_theme(random));
+        }
+        insert_phrase(palette, phrase, script, routine, script->routines[routine].length);
+    }
+}
+
+static void generate_free_form(GRand *random, struct script *script) {
+    const struct palette palette = palette_new(random, random_chance(random, 7) ? SCRIPT_RANKS : 2);
+    const char *const *chosen[2];
+    chosen[0] = draw_theme(random);
+    chosen[1] = draw_theme(random);
+    for (int rank = 0; rank < palette.ranks; rank++) {
+        const int start = ROUTINE_START + rank;
+        if (random_chance(random, 60)) {
+            fill_routine(&palette, chosen, script, start);
+        }
+        for (int count = random_below(random, 3); count > 0; count--) {
+            insert_phrase(&palette, "tell _ _ _", script, start, script->routines[start].length);
+        }
+        if (random_chance(random, 10)) {
+            /* It acts once, at some time after a test succeeds. */
+            const int progress = ROUTINE_PROGRESS + rank;
+            const char *test = draw_phrase(
+                random, CW_NAMES("is c4 0; ! stop; load _ _ _; ! stop; set c4 1",
+                                 "is c4 0; ! stop; query _; ! stop; set c4 1",
+                                 "is c4 0; ! stop; set c4 1"));
+            insert_phrase(&palette, test, script, progress, 0);
+            fill_routine(&palette, chosen, script, progress);
+        }
+    }
+    for (int count = 2 + random_below(random, FREE_HANDLERS - 1); count-- > 0;) {
+        fill_routine(&palette, chosen, script, ROUTINE_HANDLER + count);
+    }
+}
+
+/* Picks one of the protocol's instructions, each as likely as any other. */
+static int draw_position(GRand *random, const struct script *script, unsigned *position) {
+    int total = 0;
+    for (int routine = ROUTINE_START; routine < ROUTINE_COUNT; routine++) {
+        total += (int)script->routines[routine].length;
+    }
+    *position = (unsigned)random_below(random, total);
+    int routine = ROUTINE_START;
+    while (*position >= script->routines[routine].length) {
+        *position -= script->routines[routine++].length;
+    }
+    return routine;
+}
+
+static void change_operand(const struct palette *palette, struct instruction *instruction) {
+    const int index = random_below(palette->random, SCRIPT_OPERANDS - 1);
+    const enum operand_type type = opcodes[instruction->opcode].operands[index];
+    if (type != OPERAND_HANDLER && type != OPERAND_RANK) {
+        instruction->operands[index] =
+            (uint8_t)random_below(palette->random, (int)operand_range(type));
+    }
+}
+
+static void make_mistake(GRand *random, struct script *script) {
+    struct palette palette = palette_new(random, script_rank_count(script));
+    palette.values[OPERAND_PLACE][0] = PLACE_USER;
+    palette.values[OPERAND_STREAM][0] = 1;
+    palette.values[OPERAND_FLAG][0] = 0;
+    unsigned position = 0;
+    const int name = draw_position(random, script, &position);
+    struct routine *routine = &script->routines[name];
+    const struct instruction instruction = routine->code[position];
+    const int way = random_below(random, 10);
+    if (way < 2) {
+        routine_remove(routine, position);
+    } else if (way < 4) {
+        change_operand(&palette, &routine->code[position]);
+    } else if (way < 7) {
+        /* Too early: sooner in its routine, or at the end of the one before. */
+        const bool stays = position > 0 && way < 6;
+        struct routine *target = stays || name <= ROUTINE_SEND ? routine : routine - 1;
+        routine_remove(routine, position);
+        routine_insert(target,
+                       stays ? (unsigned)random_below(random, (int)position) : target->length,
+                       instruction);
+    } else if (name >= ROUTINE_SEND) {
+        const char *phrase = draw_phrase(random, draw_theme(random));
+        insert_phrase(&palette, phrase, script, name, position);
+    }
+}
+
+struct script script_generate(uint32_t seed) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    struct script script = {0};
+    if (random_chance(random, 50)) {
+        generate_free_form(random, &script);
+        return script;
+    }
+    generate_transfers(random, &script);
+    for (int mistakes = (random_below(random, 4) + 1) / 2; mistakes > 0; mistakes--) {
+        make_mistake(random, &script);
+    }
+    return script;
+}
