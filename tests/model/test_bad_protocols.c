@@ -46,7 +46,8 @@ static const struct mistake mistakes[] = {
     {FINDING_CRASH, "abort", "", "abort();"},
     {FINDING_CRASH, "exit", "", "exit(0);"},
     {FINDING_CRASH, "",
-     "static int dig(volatile int *above) { volatile int here = *above; return dig(&here) + here; }",
+     "static int dig(volatile int *above) { volatile int here = *above; return dig(&here) + here; "
+     "}",
      "volatile int top = 0; dig(&top);"},
     {FINDING_HANG, "", "", "for (volatile int spinning = 1; spinning;) {}"},
     {FINDING_BAD_ACCESS, "", "", "CW_TRY(cw_cpu_copy(me, in->buffer, slot + 56, 16));"},
@@ -90,7 +91,8 @@ static void assert_passes(const struct run *run) {
     for (int no_reduction = 0; no_reduction <= 1; no_reduction++) {
         const struct search_options options = {.no_reduction = no_reduction};
         struct result *result = model_check(run, &options);
-        const struct finding *finding = result->findings->len > 0 ? result->findings->pdata[0] : NULL;
+        const struct finding *finding =
+            result->findings->len > 0 ? result->findings->pdata[0] : NULL;
         ck_assert_msg(result->verdict == VERDICT_PASS, "%s",
                       finding != NULL ? finding->message : result->coverage);
         result_free(result);
@@ -122,21 +124,21 @@ END_TEST
 
 /* The stack is first filled with pointers, which would alarm if they were taken for a cell's. */
 START_TEST(struct_padding_is_no_alarm) {
-    struct run *run = compile(
-        "struct padded { char tag; _Alignas(16) uint64_t value; };\n"
-        "__attribute__((noinline)) static void soil(void) {\n"
-        "    void *volatile litter[64];\n"
-        "    for (int i = 0; i < 64; i++) litter[i] = (void *)&litter[i];\n"
-        "}\n"
-        "__attribute__((noinline)) static cw_status keep(cw_context *me, cw_ptr flag) {\n"
-        "    struct padded padded;\n"
-        "    padded.tag = 1;\n"
-        "    padded.value = 2;\n"
-        "    memcpy(CW_STATE(me, struct padded, 0), &padded, sizeof padded);\n"
-        "    CW_TRY(CW_SEND(me, 0, 0, 0, padded));\n"
-        "    return cw_flag_store(me, flag, 1, CW_RELEASE);\n"
-        "}",
-        "soil(); CW_TRY(keep(me, slot + 32));");
+    struct run *run =
+        compile("struct padded { char tag; _Alignas(16) uint64_t value; };\n"
+                "__attribute__((noinline)) static void soil(void) {\n"
+                "    void *volatile litter[64];\n"
+                "    for (int i = 0; i < 64; i++) litter[i] = (void *)&litter[i];\n"
+                "}\n"
+                "__attribute__((noinline)) static cw_status keep(cw_context *me, cw_ptr flag) {\n"
+                "    struct padded padded;\n"
+                "    padded.tag = 1;\n"
+                "    padded.value = 2;\n"
+                "    memcpy(CW_STATE(me, struct padded, 0), &padded, sizeof padded);\n"
+                "    CW_TRY(CW_SEND(me, 0, 0, 0, padded));\n"
+                "    return cw_flag_store(me, flag, 1, CW_RELEASE);\n"
+                "}",
+                "soil(); CW_TRY(keep(me, slot + 32));");
     assert_passes(run);
     run_free(run);
 }

@@ -15,7 +15,8 @@ void expect_script(unsigned outcome, const char *text, const char *file, int lin
     const struct script script = script_parse(text);
     const struct comparison comparison = comparison_make(&script, STATES_MAX);
     bool met = comparison_agrees(&comparison);
-    for (int judge = 0; judge < (comparison.needs_clocks ? JUDGE_REFERENCE : JUDGE_COUNT); judge++) {
+    for (int judge = 0; judge < (comparison.needs_clocks ? JUDGE_REFERENCE : JUDGE_COUNT);
+         judge++) {
         met &= gives(&comparison.opinions[judge], outcome);
     }
     g_autofree char *verdicts = comparison_format(&comparison);

@@ -49,7 +49,7 @@ struct comparison comparison_make(const struct script *script, uint32_t max_stat
     ask_model(run, JUDGE_UNREDUCED, max_states, &comparison);
     comparison.opinions[JUDGE_REFERENCE] =
         comparison.needs_clocks ? (struct opinion){.reason = "the script needs clocks"}
-                : reference_check(run, max_states);
+                                : reference_check(run, max_states);
     run_free(run);
     return comparison;
 }

@@ -19,8 +19,9 @@ static const char *const *const themes[] = {
     CW_NAMES("stream_set _ 1 _ _", "stream_set _ _ _ _", "stream_wait _ _ _ _", "store _ 1 _",
              "memset_async _ _", "memset_async _ _; stream_set _ 1 _ _", "sync _", "when_done _ _",
              "load _ _ _; ! stop", "copy_async _ _ _", "alloc _; free"),
-    CW_NAMES("set _ _", "count _ _; ! stop", "is _ _; ? stop", "is _ _; ? fail", "count _ 2; ? fail",
-             "tell _ _ _", "tell _ _ _; ! stop", "tell _ _ _; ! fail", "stash _", "fetch _; ! stop"),
+    CW_NAMES("set _ _", "count _ _; ! stop", "is _ _; ? stop", "is _ _; ? fail",
+             "count _ 2; ? fail", "tell _ _ _", "tell _ _ _; ! stop", "tell _ _ _; ! fail",
+             "stash _", "fetch _; ! stop"),
     CW_NAMES("alloc _", "alloc device; export fresh", "memset_async fresh _", "free", "open",
              "open; copy_async _ mapped _; sync _; close", "copy _ fresh", "close", "tell _ _ _",
              "sync _", "when_done _ _"),
@@ -68,7 +69,8 @@ static uint8_t draw_operand(const struct palette *palette, enum operand_type typ
     case OPERAND_ORDER:
         return (uint8_t)(random_chance(random, 5) ? 1 + random_below(random, 2) : ORDER_FULL);
     case OPERAND_PLACE:
-        return (uint8_t)(usual + (random_chance(random, 15) ? random_below(random, PART_COUNT) : 0));
+        return (uint8_t)(usual +
+                         (random_chance(random, 15) ? random_below(random, PART_COUNT) : 0));
     case OPERAND_FLAG:
     case OPERAND_STREAM:
     case OPERAND_CELL:
@@ -134,10 +136,10 @@ static void generate_free_form(GRand *random, struct script *script) {
         if (random_chance(random, 10)) {
             /* It acts once, at some time after a test succeeds. */
             const int progress = ROUTINE_PROGRESS + rank;
-            const char *test = draw_phrase(
-                random, CW_NAMES("is c4 0; ! stop; load _ _ _; ! stop; set c4 1",
-                                 "is c4 0; ! stop; query _; ! stop; set c4 1",
-                                 "is c4 0; ! stop; set c4 1"));
+            const char *test =
+                draw_phrase(random, CW_NAMES("is c4 0; ! stop; load _ _ _; ! stop; set c4 1",
+                                             "is c4 0; ! stop; query _; ! stop; set c4 1",
+                                             "is c4 0; ! stop; set c4 1"));
             insert_phrase(&palette, test, script, progress, 0);
             fill_routine(&palette, chosen, script, progress);
         }

@@ -97,7 +97,8 @@ static void copy_and_await(struct writer *writer, const char *to, const char *fr
 
 /* The same between the application's buffer and pinned memory, which allows more ways. */
 static void stage_and_await(struct writer *writer, const char *to, const char *from) {
-    const int memory = writer->rank == writer->sender ? writer->send_memory : writer->receive_memory;
+    const int memory =
+        writer->rank == writer->sender ? writer->send_memory : writer->receive_memory;
     if (memory != DEVICE && random_chance(writer->random, 60)) {
         emit(writer, "cpu_copy %s %s", to, from);
     } else if (random_chance(writer->random, 20)) {
@@ -186,7 +187,8 @@ static void write_flagged(struct writer *writer, const char *slot) {
              number, out, out);
     } else {
         stage_and_await(writer, slot, "user");
-        emit(writer, pick(writer, 3) == 0 ? "add f%d >=1; complete" : "store f%d 1; complete", flag);
+        emit(writer, pick(writer, 3) == 0 ? "add f%d >=1; complete" : "store f%d 1; complete",
+             flag);
     }
     go_to_match(writer);
     if (way < 2) {
@@ -297,7 +299,7 @@ static void write_application(struct writer *writer, int rank, const char *post,
 }
 
 static void write_transfer(struct writer *writer, int ranks) {
-    static void (*const paths[])(struct writer *writer, const char *slot) = {
+    static void (*const paths[])(struct writer * writer, const char *slot) = {
         write_staged,  write_staged,  write_chunked,   write_flagged, write_flagged,
         write_ipc_get, write_ipc_put, write_ipc_event, write_nic,
     };

@@ -77,7 +77,8 @@ bool naive_application_can_step(const struct referee *referee, int rank) {
     return wait_is_over(referee, rank, operation);
 }
 
-struct range naive_application_buffer(const struct referee *referee, int rank, cw_app_buffer buffer) {
+struct range naive_application_buffer(const struct referee *referee, int rank,
+                                      cw_app_buffer buffer) {
     return (struct range){.owner = (uint8_t)rank,
                           .object = referee->world.ranks[rank].buffer_objects[buffer],
                           .size = (uint8_t)program_of(referee, rank)->buffers[buffer].size};
@@ -93,7 +94,7 @@ static void write_pattern(int rank, const cw_span *span, uint8_t *bytes) {
 }
 
 struct work naive_application_completion(const struct referee *referee, int rank,
-                                   const struct finished_request *request) {
+                                         const struct finished_request *request) {
     const struct operation *operation = &program_of(referee, rank)->operations[request->operation];
     const struct range buffer = naive_application_buffer(referee, rank, operation->span.buffer);
     struct work work = {.kind = WORK_COMPLETE, .to = buffer, .value = (uint16_t)request->operation};
@@ -133,8 +134,8 @@ static void begin_operation(struct referee *referee, int rank, const struct oper
     switch (operation->kind) {
     case OP_PRODUCE:
         write_pattern(rank, &operation->span, work.bytes);
-        naive_work_queue(referee, rank, operation->produce.async ? ENGINE_STREAM : ENGINE_APPLICATION,
-                   work);
+        naive_work_queue(referee, rank,
+                         operation->produce.async ? ENGINE_STREAM : ENGINE_APPLICATION, work);
         break;
     case OP_RECEIVE:
         /* Nobody else knows of the buffer yet, so this write cannot race. */
@@ -157,11 +158,12 @@ void naive_application_step(struct referee *referee, int rank) {
     do {
         const struct operation *operation = next_operation(referee, rank);
         if (operation->kind == OP_CHOOSE_DEVICE || operation->kind == OP_SEND) {
-            naive_host_start(referee, rank, operation->kind == OP_SEND ? HANDLER_SEND : HANDLER_DEVICE,
-                       0);
+            naive_host_start(referee, rank,
+                             operation->kind == OP_SEND ? HANDLER_SEND : HANDLER_DEVICE, 0);
         } else {
             begin_operation(referee, rank, operation);
             referee->world.ranks[rank].next_operation++;
         }
-    } while (!naive_application_lets_handlers_run(referee, rank) && naive_application_can_step(referee, rank));
+    } while (!naive_application_lets_handlers_run(referee, rank) &&
+             naive_application_can_step(referee, rank));
 }

@@ -68,8 +68,9 @@ static cw_status use_stream(struct referee *referee, int rank, struct call *call
         block_on(referee, rank, naive_work_awaiting_device(referee, rank));
         return CW_OK;
     default:
-        naive_work_queue(referee, rank, stream,
-                   (struct work){.completion = naive_host_intern_completion(referee, &call->completion)});
+        naive_work_queue(
+            referee, rank, stream,
+            (struct work){.completion = naive_host_intern_completion(referee, &call->completion)});
         return CW_OK;
     }
 }
@@ -111,7 +112,8 @@ static cw_status use_event(struct referee *referee, int rank, const struct call 
 }
 
 static void use_flag(struct referee *referee, int rank, struct call *call) {
-    const struct range flag = naive_memory_resolve(referee, rank, call->flag.address, sizeof(uint32_t));
+    const struct range flag =
+        naive_memory_resolve(referee, rank, call->flag.address, sizeof(uint32_t));
     if (call->kind >= CALL_FLAG_WAIT) {
         const struct work work = {
             .kind = call->kind == CALL_STREAM_SET_FLAG ? WORK_SET_FLAG : WORK_WAIT_FLAG,
@@ -120,7 +122,7 @@ static void use_flag(struct referee *referee, int rank, struct call *call) {
             .value = (uint16_t)call->flag.value,
         };
         naive_work_queue(referee, rank,
-                   call->kind == CALL_FLAG_WAIT ? ENGINE_HANDLER : (int)call->stream, work);
+                         call->kind == CALL_FLAG_WAIT ? ENGINE_HANDLER : (int)call->stream, work);
         return;
     }
     uint32_t value = 0;
@@ -153,7 +155,7 @@ static cw_status send_message(struct referee *referee, int rank, const struct ca
 static void announce(struct referee *referee, int rank, const struct call *call) {
     const struct envelope *envelope = call->announce.envelope;
     naive_fifo_push(referee, &referee->world.ranks[call->announce.peer].announcements[rank],
-              referee_intern(referee, envelope, sizeof *envelope));
+                    referee_intern(referee, envelope, sizeof *envelope));
 }
 
 static void join_gather(struct referee *referee, int rank, struct call *call) {
@@ -188,7 +190,7 @@ cw_status naive_calls_perform(struct referee *referee, int rank, struct call *ca
         join_gather(referee, rank, call);
     } else if (kind == CALL_COMPLETE || kind == CALL_COMPLETE_ON_STREAM) {
         naive_work_queue(referee, rank, kind == CALL_COMPLETE ? ENGINE_HANDLER : (int)call->stream,
-                   naive_application_completion(referee, rank, &call->request));
+                         naive_application_completion(referee, rank, &call->request));
     } else {
         return naive_memory_perform(referee, rank, call);
     }

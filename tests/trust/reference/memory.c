@@ -20,7 +20,8 @@ static struct range object_at(cw_ptr address) {
                           .mapper = (uint8_t)(address >> MAPPER_SHIFT)};
 }
 
-struct range naive_memory_allocate(struct referee *referee, int rank, cw_memory memory, uint64_t size) {
+struct range naive_memory_allocate(struct referee *referee, int rank, cw_memory memory,
+                                   uint64_t size) {
     g_assert(size <= WORLD_OBJECT_BYTES);
     struct world_rank *self = &referee->world.ranks[rank];
     const struct range range = {
@@ -40,7 +41,8 @@ static bool is_closed(struct referee *referee, struct range range) {
     return range.mapper != 0 && naive_memory_object(referee, range)->opens[range.mapper - 1] == 0;
 }
 
-struct range naive_memory_resolve(struct referee *referee, int rank, cw_ptr address, uint64_t size) {
+struct range naive_memory_resolve(struct referee *referee, int rank, cw_ptr address,
+                                  uint64_t size) {
     struct range range = object_at(address);
     const struct object *object = naive_memory_object(referee, range);
     if (is_closed(referee, range) || (range.mapper == 0 && object->freed)) {
@@ -49,7 +51,8 @@ struct range naive_memory_resolve(struct referee *referee, int rank, cw_ptr addr
         }
         referee_fail(referee, FINDING_BAD_ACCESS, "a call was given a stale address");
     }
-    const uint64_t offset = address - naive_memory_base(range) - (object->guarded ? APP_GUARD_BYTES : 0);
+    const uint64_t offset =
+        address - naive_memory_base(range) - (object->guarded ? APP_GUARD_BYTES : 0);
     if (offset > object->size || offset + size > object->size) {
         referee_give_up(referee, "a range leaves its buffer");
     }
@@ -82,7 +85,7 @@ uint8_t *naive_memory_bytes(struct referee *referee, struct range range) {
 }
 
 void naive_memory_queue_free(struct referee *referee, int rank, int engine,
-                       const struct work *free_work) {
+                             const struct work *free_work) {
     if (naive_memory_object(referee, free_work->to)->memory != CW_HOST) {
         struct work wait = naive_work_awaiting_device(referee, rank);
         wait.optional = true;
@@ -146,7 +149,8 @@ static void register_memory(struct referee *referee, int rank, struct call *call
     struct world_rank *self = &referee->world.ranks[rank];
     const int key =
         rank * WORLD_REGIONS + referee_claim(referee, &self->region_count, WORLD_REGIONS) + 1;
-    struct range range = naive_memory_resolve(referee, rank, call->memory.address, call->memory.size);
+    struct range range =
+        naive_memory_resolve(referee, rank, call->memory.address, call->memory.size);
     range.region = (uint8_t)key;
     *registration_numbered(referee, range.region) =
         (struct registration){true, (uint8_t)rank, range};
@@ -171,8 +175,8 @@ static void queue_nic_transfer(struct referee *referee, int rank, const struct c
 cw_status naive_memory_perform(struct referee *referee, int rank, struct call *call) {
     switch (call->kind) {
     case CALL_ALLOC:
-        call->answer.address =
-            naive_memory_base(naive_memory_allocate(referee, rank, call->memory.kind, call->memory.size));
+        call->answer.address = naive_memory_base(
+            naive_memory_allocate(referee, rank, call->memory.kind, call->memory.size));
         return CW_OK;
     case CALL_FREE: {
         struct work work = {.kind = WORK_FREE};
@@ -186,7 +190,8 @@ cw_status naive_memory_perform(struct referee *referee, int rank, struct call *c
         share(referee, rank, call);
         return CW_OK;
     case CALL_HOST_REGISTER:
-        naive_memory_object(referee, object_at(call->memory.address))->pinned_by |= (uint8_t)(1U << rank);
+        naive_memory_object(referee, object_at(call->memory.address))->pinned_by |=
+            (uint8_t)(1U << rank);
         return CW_OK;
     case CALL_IPC_EXPORT:
         export_memory(referee, rank, call);
@@ -206,7 +211,8 @@ cw_status naive_memory_perform(struct referee *referee, int rank, struct call *c
     }
     case CALL_NIC_PUT:
     case CALL_NIC_GET:
-        queue_nic_transfer(referee, rank, call, naive_host_intern_completion(referee, &call->completion));
+        queue_nic_transfer(referee, rank, call,
+                           naive_host_intern_completion(referee, &call->completion));
         return CW_OK;
     case CALL_NIC_FLUSH:
         return CW_OK;

@@ -64,8 +64,8 @@ static bool list_rank(struct referee *referee, int rank, GArray *moves) {
     if (takes_events) {
         list_handlers(referee, rank, moves);
     }
-    const bool idle =
-        takes_events && drained && moves->len == before && naive_application_has_ended(referee, rank);
+    const bool idle = takes_events && drained && moves->len == before &&
+                      naive_application_has_ended(referee, rank);
     if (takes_events && protocol_polls(referee->run->protocol)) {
         offer(moves, MOVE_PROGRESS, rank, 0, 0);
     }
@@ -95,7 +95,8 @@ static void match(struct referee *referee, const struct move *move) {
     memset(&pairing, 0, sizeof pairing);
     bool paired = false;
     if (move->kind == MOVE_RECEIVE) {
-        paired = backlog_add_receive(backlog, naive_fifo_pop(&self->receives[move->peer]), &pairing);
+        paired =
+            backlog_add_receive(backlog, naive_fifo_pop(&self->receives[move->peer]), &pairing);
     } else {
         const token envelope = naive_fifo_pop(&self->announcements[move->peer]);
         paired = backlog_add_arrival(backlog, referee_text(referee, envelope, NULL), &pairing);
@@ -104,7 +105,7 @@ static void match(struct referee *referee, const struct move *move) {
     *kept = referee_intern(referee, referee->scratch->data, referee->scratch->len);
     if (paired) {
         naive_host_start(referee, move->rank, HANDLER_MATCH,
-                   referee_intern(referee, &pairing, sizeof pairing));
+                         referee_intern(referee, &pairing, sizeof pairing));
     }
 }
 
@@ -148,10 +149,12 @@ void naive_move_make(struct referee *referee, const struct move *move) {
         match(referee, move);
         break;
     case MOVE_MESSAGE:
-        naive_host_start(referee, rank, HANDLER_MESSAGE, naive_fifo_pop(&self->lanes[move->peer][move->index]));
+        naive_host_start(referee, rank, HANDLER_MESSAGE,
+                         naive_fifo_pop(&self->lanes[move->peer][move->index]));
         break;
     case MOVE_COMPLETION:
-        naive_host_start(referee, rank, HANDLER_COMPLETION, naive_fifo_pop(&self->completions[move->index]));
+        naive_host_start(referee, rank, HANDLER_COMPLETION,
+                         naive_fifo_pop(&self->completions[move->index]));
         break;
     case MOVE_PROGRESS:
         naive_host_start(referee, rank, HANDLER_PROGRESS, 0);

@@ -58,11 +58,13 @@ token naive_fifo_pop(struct fifo *fifo);
 /* memory.c */
 struct object *naive_memory_object(struct referee *referee, struct range range);
 cw_ptr naive_memory_base(struct range range);
-struct range naive_memory_allocate(struct referee *referee, int rank, cw_memory memory, uint64_t size);
+struct range naive_memory_allocate(struct referee *referee, int rank, cw_memory memory,
+                                   uint64_t size);
 struct range naive_memory_resolve(struct referee *referee, int rank, cw_ptr address, uint64_t size);
 cw_memory naive_memory_kind(struct referee *referee, int rank, struct range range);
 uint8_t *naive_memory_bytes(struct referee *referee, struct range range);
-void naive_memory_queue_free(struct referee *referee, int rank, int engine, const struct work *free_work);
+void naive_memory_queue_free(struct referee *referee, int rank, int engine,
+                             const struct work *free_work);
 cw_status naive_memory_perform(struct referee *referee, int rank, struct call *call);
 
 /* work.c */
@@ -92,9 +94,10 @@ bool naive_application_has_ended(const struct referee *referee, int rank);
 bool naive_application_lets_handlers_run(const struct referee *referee, int rank);
 bool naive_application_can_step(const struct referee *referee, int rank);
 void naive_application_step(struct referee *referee, int rank);
-struct range naive_application_buffer(const struct referee *referee, int rank, cw_app_buffer buffer);
+struct range naive_application_buffer(const struct referee *referee, int rank,
+                                      cw_app_buffer buffer);
 struct work naive_application_completion(const struct referee *referee, int rank,
-                                   const struct finished_request *request);
+                                         const struct finished_request *request);
 
 /* moves.c */
 enum move_kind {
@@ -102,10 +105,10 @@ enum move_kind {
     MOVE_INSIST, /* it makes its optional wait after all */
     MOVE_INIT,
     MOVE_APPLICATION,
-    MOVE_RECEIVE,      /* these two enter the backlog for `peer` */
+    MOVE_RECEIVE, /* these two enter the backlog for `peer` */
     MOVE_ANNOUNCEMENT,
-    MOVE_MESSAGE,      /* from `peer`; `index` is the lane */
-    MOVE_COMPLETION,   /* `index` is the engine */
+    MOVE_MESSAGE,    /* from `peer`; `index` is the lane */
+    MOVE_COMPLETION, /* `index` is the engine */
     MOVE_PROGRESS,
     MOVE_QUIET,
     MOVE_FINALIZE,

@@ -38,7 +38,8 @@ struct work naive_work_filling(struct range to, uint8_t value) {
 
 static bool flag_satisfies(struct referee *referee, const struct work *work) {
     uint32_t value = 0;
-    memcpy(&value, naive_memory_object(referee, work->flag)->bytes + work->flag.offset, sizeof value);
+    memcpy(&value, naive_memory_object(referee, work->flag)->bytes + work->flag.offset,
+           sizeof value);
     return work->compare == CW_EQUAL ? value == work->value : (int32_t)(value - work->value) >= 0;
 }
 
@@ -78,7 +79,8 @@ static void take_effect(struct referee *referee, int rank, const struct work *wo
     const uint32_t value = work->value;
     switch ((enum work_kind)work->kind) {
     case WORK_COPY:
-        memmove(naive_memory_bytes(referee, work->to), naive_memory_bytes(referee, work->from), work->to.size);
+        memmove(naive_memory_bytes(referee, work->to), naive_memory_bytes(referee, work->from),
+                work->to.size);
         break;
     case WORK_WRITE:
         memcpy(naive_memory_bytes(referee, work->to), work->bytes, work->to.size);

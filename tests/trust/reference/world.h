@@ -96,8 +96,8 @@ struct world_rank {
     bool initialized;
     bool has_device;
     bool finalized;
-    bool released;     /* it has freed or closed something */
-    bool may_alias;    /* and then allocated or opened, perhaps at the same address */
+    bool released;  /* it has freed or closed something */
+    bool may_alias; /* and then allocated or opened, perhaps at the same address */
     uint8_t object_count;
     uint8_t stream_count; /* created ones */
     uint8_t event_count;

@@ -377,8 +377,8 @@ static cw_status execute(struct frame *frame, const struct instruction *instruct
     return CW_OK;
 }
 
-cw_status script_interpret(cw_context *me, const struct script *script, cw_completion_handler on_done,
-                    const struct baggage *baggage) {
+cw_status script_interpret(cw_context *me, const struct script *script,
+                           cw_completion_handler on_done, const struct baggage *baggage) {
     const struct routine *routine = &script->routines[baggage->routine];
     struct frame frame = {.me = me,
                           .script = script,

@@ -25,7 +25,7 @@ struct baggage {
     cw_region regions[SCRIPT_REGIONS];
 };
 
-cw_status script_interpret(cw_context *me, const struct script *script, cw_completion_handler on_done,
-                    const struct baggage *baggage);
+cw_status script_interpret(cw_context *me, const struct script *script,
+                           cw_completion_handler on_done, const struct baggage *baggage);
 
 #endif

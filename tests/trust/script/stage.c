@@ -92,8 +92,8 @@ static cw_status make_exports(cw_context *me, const struct stage_needs *needs, s
         CW_TRY(cw_ipc_export(me, *dev, &mine->memory));
     }
     if (rank == 0 && has(needs->flags, SCRIPT_DEVICE_FLAG)) {
-        CW_TRY(cw_stream_set_flag(me, CW_DEFAULT_STREAM, *dev + SCRIPT_MESSAGE_BYTES, 0,
-                                  CW_RELEASE));
+        CW_TRY(
+            cw_stream_set_flag(me, CW_DEFAULT_STREAM, *dev + SCRIPT_MESSAGE_BYTES, 0, CW_RELEASE));
         CW_TRY(cw_stream_synchronize(me, CW_DEFAULT_STREAM));
     }
     if (rank == 0 && has(needs->events, SCRIPT_IPC_EVENT)) {

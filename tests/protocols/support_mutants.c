@@ -1,0 +1,99 @@
+#include "tests/protocols/mutants.h"
+
+#define PEERS "--topology two-gpu-ib --place 0,1 "
+#define NODES "--topology two-gpu-ib --place 0:0,1:0 "
+#define SEND "--workload send "
+#define BUSY "--set producer=async "
+#define WINDOW "--workload bandwidth --set window="
+/* smcuda's first send to a peer is staged, unless it skips the handshake. */
+#define IPC PEERS "--size 64KiB --set peer_check=none "
+#define CORRUPTION "race wrong-data bad-access"
+
+const struct mutant mutants[] = {
+    {"mvapich.c", "cw_allgather(me, CW_NODE, &mine, sizeof mine, cards)",
+     "(__builtin_memset(cards, 0, sizeof cards), CW_OK)", "mvapich", PEERS SEND "--size 600KiB",
+     .harmless_because = "no rank learns of a peer, so every message is staged"},
+    {"mvapich.c", "CW_POLL_UNTIL(me, cw_shared_attach(me, IPC_TABLE_KEY, &table) == CW_OK)",
+     "CW_TRY(cw_shared_attach(me, IPC_TABLE_KEY, &table))", "mvapich", PEERS "--workload init",
+     .caught_as = "api-error"},
+    {"mvapich.c", "cw_allreduce(", "DROPPED(", "mvapich",
+     "--topology keeneland --place 0,1,2 --workload init", .caught_as = "hang"},
+    {"mvapich.c", "cw_barrier(", "DROPPED(", "mvapich", PEERS SEND "--size 600KiB",
+     .harmless_because = "handles travel in messages, so nothing reads the table that it guards"},
+
+    {"paths/eager.c", "cw_stream_synchronize(me, send->stream)", "CW_OK", "smcuda",
+     PEERS SEND "--size 16", .caught_as = CORRUPTION},
+    {"paths/eager.c", "cw_stream_synchronize(me, in->stream)", "CW_OK", "smcuda",
+     PEERS SEND "--size 16", .caught_as = CORRUPTION},
+    {"paths/eager.c", "cw_nic_get(", "NIC_AT_ONCE(cw_nic_get, ", "mvapich", NODES SEND "--size 16",
+     .caught_as = CORRUPTION},
+    {"paths/eager.c", "used == 0 && *lent", "false", "mvapich",
+     PEERS WINDOW "34 --size 256KiB --set eager_limit=256KiB", .caught_as = CORRUPTION},
+
+    {"paths/ipc_get.c", "cw_await_producer(", "DROPPED(", "smcuda", IPC "--workload own_stream.c",
+     .caught_as = CORRUPTION},
+    {"paths/ipc_get.c", "cw_event_record(", "DROPPED(", "smcuda", IPC SEND BUSY,
+     .caught_as = CORRUPTION},
+    {"paths/ipc_get.c", "cw_stream_wait_event(", "DROPPED(", "smcuda", IPC SEND BUSY,
+     .caught_as = CORRUPTION},
+    {"paths/ipc_get.c", "CW_WHEN_DONE(", "AT_ONCE(", "smcuda", IPC SEND, .caught_as = CORRUPTION},
+
+    {"paths/ipc_put.c", "cw_await_producer(", "DROPPED(", "smcuda",
+     IPC SEND BUSY "--set ipc_mode=put", .caught_as = CORRUPTION},
+    {"paths/ipc_put.c", "CW_WHEN_DONE(", "AT_ONCE(", "smcuda", IPC SEND "--set ipc_mode=put",
+     .caught_as = CORRUPTION},
+
+    {"paths/kernel_fifo.c", "cw_stream_await_producer(", "DROPPED(", "fifo",
+     PEERS SEND BUSY "--size 16", .caught_as = CORRUPTION},
+    {"paths/kernel_fifo.c", "wait_flag = chunk < slots", "wait_flag = true", "fifo",
+     PEERS SEND "--size 2MiB --set slots=2", .caught_as = CORRUPTION},
+    {"paths/kernel_fifo.c", "wait_flag = fifo->segment + FILLED_COUNT", "wait_flag = 0", "fifo",
+     PEERS SEND "--size 16", .caught_as = CORRUPTION},
+    {"paths/kernel_fifo.c", "CW_WHEN_DONE(me, fifo->stream, on_drained",
+     "AT_ONCE(me, 0, on_drained", "fifo", PEERS SEND "--size 16", .caught_as = CORRUPTION},
+    {"paths/kernel_fifo.c", "CW_WHEN_DONE(me, fifo->stream, on_filled", "AT_ONCE(me, 0, on_filled",
+     "fifo", PEERS SEND "--size 16", .caught_as = CORRUPTION},
+    {"paths/kernel_fifo.c", "out->window_open || ", "", "fifo",
+     PEERS "--workload both_ways.c --size 512KiB --set slots=1 --set hw_queues=1",
+     .caught_as = "hang"},
+
+    {"paths/net_pipeline.c", "cw_nic_get(", "NIC_AT_ONCE(cw_nic_get, ", "mvapich",
+     NODES SEND "--size 64KiB", .caught_as = CORRUPTION},
+
+    {"paths/rdma_get.c", "cw_await_producer(", "DROPPED(", "mvapich",
+     NODES SEND BUSY "--size 64KiB --set use_gpudirect=true", .caught_as = CORRUPTION},
+    {"paths/rdma_get.c", "cw_nic_get(", "NIC_AT_ONCE(cw_nic_get, ", "mvapich",
+     NODES SEND "--size 64KiB --set use_gpudirect=true", .caught_as = CORRUPTION},
+
+    {"paths/shm_pipeline.c", "cw_nic_put(", "NIC_AT_ONCE(cw_nic_put, ", "mvapich",
+     PEERS SEND "--size 129KiB", .caught_as = CORRUPTION},
+    {"paths/shm_pipeline.c", "landings->chunks[chunk->slot] = *chunk",
+     "landings->chunks[landings->oldest_slot] = *chunk", "mvapich", PEERS SEND "--size 129KiB",
+     .caught_as = CORRUPTION},
+
+    {"support/buffers.c", "cw_barrier(", "DROPPED(", "pipeline", PEERS "--workload init",
+     .caught_as = "api-error"},
+
+    {"support/chunks.c", "cw_await_producer(", "DROPPED(", "pipeline", PEERS SEND BUSY "--size 16",
+     .caught_as = CORRUPTION},
+    {"support/chunks.c", "blocking ? CW_STREAM_BLOCKING", "false ? CW_STREAM_BLOCKING", "smcuda",
+     PEERS SEND BUSY "--size 64KiB", .caught_as = CORRUPTION},
+    {"support/chunks.c", "CW_WHEN_DONE(me, out->stream", "AT_ONCE(me, out->stream", "pipeline",
+     PEERS SEND "--size 16", .caught_as = CORRUPTION},
+    {"support/chunks.c", "CW_WHEN_DONE(me, stream", "AT_ONCE(me, stream", "pipeline",
+     PEERS SEND "--size 16", .caught_as = CORRUPTION},
+    {"support/chunks.c", " && out->busy_slots < plan->slots", "", "pipeline",
+     PEERS SEND "--size 384KiB", .caught_as = CORRUPTION},
+
+    {"support/mappings.c", "cw_stream_synchronize(", "DROPPED(", "smcuda", IPC WINDOW "66",
+     .caught_as = CORRUPTION},
+
+    {"support/streams.c", "cw_stream_synchronize(", "DROPPED(", "pipeline",
+     PEERS SEND BUSY "--size 16", .caught_as = CORRUPTION},
+    {"support/streams.c", "cw_event_record(", "DROPPED(", "fifo", PEERS SEND BUSY "--size 16",
+     .caught_as = CORRUPTION},
+    {"support/streams.c", "cw_stream_wait_event(", "DROPPED(", "fifo", PEERS SEND BUSY "--size 16",
+     .caught_as = CORRUPTION},
+};
+
+const size_t mutant_count = sizeof mutants / sizeof mutants[0];
