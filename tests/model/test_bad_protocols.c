@@ -46,8 +46,7 @@ static const struct mistake mistakes[] = {
     {FINDING_CRASH, "abort", "", "abort();"},
     {FINDING_CRASH, "exit", "", "exit(0);"},
     {FINDING_CRASH, "",
-     "static int dig(volatile int *above) { volatile int here = *above; return dig(&here) + here; "
-     "}",
+     "static int dig(volatile int *above) { int here = *above; return here ? 0 : dig(&here) + 1; }",
      "volatile int top = 0; dig(&top);"},
     {FINDING_HANG, "", "", "for (volatile int spinning = 1; spinning;) {}"},
     {FINDING_BAD_ACCESS, "", "", "CW_TRY(cw_cpu_copy(me, in->buffer, slot + 56, 16));"},

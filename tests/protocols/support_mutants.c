@@ -85,7 +85,7 @@ const struct mutant mutants[] = {
     {"support/chunks.c", " && out->busy_slots < plan->slots", "", "pipeline",
      PEERS SEND "--size 384KiB", .caught_as = CORRUPTION},
 
-    {"support/mappings.c", "cw_stream_synchronize(", "DROPPED(", "smcuda", IPC WINDOW "66",
+    {"support/mappings.c", "cw_stream_synchronize(", "DROPPED(", "smcuda", IPC "--workload many_buffers.c",
      .caught_as = CORRUPTION},
 
     {"support/streams.c", "cw_stream_synchronize(", "DROPPED(", "pipeline",

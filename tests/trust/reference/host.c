@@ -90,7 +90,6 @@ static cw_status perform(cw_context *me, struct call *call) {
         struct recorded_answer fresh;
         fresh.status = naive_calls_perform(referee, me->rank, call);
         memcpy(&fresh.answer, &call->answer, sizeof fresh.answer);
-        naive_work_settle(referee);
         record_answer(host, referee_intern(referee, &fresh, sizeof fresh));
         return (cw_status)fresh.status;
     }

@@ -166,6 +166,5 @@ void naive_move_make(struct referee *referee, const struct move *move) {
         naive_host_start(referee, rank, HANDLER_FINALIZE, 0);
         break;
     }
-    naive_work_settle(referee);
     naive_work_check_races(referee);
 }

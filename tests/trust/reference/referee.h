@@ -76,7 +76,6 @@ struct work naive_work_filling(struct range to, uint8_t value);
 const struct work *naive_work_ready(struct referee *referee, int rank, int engine);
 void naive_work_run(struct referee *referee, int rank, int engine);
 void naive_work_insist(struct referee *referee, int rank, int engine);
-void naive_work_settle(struct referee *referee);
 void naive_work_check_races(struct referee *referee);
 
 /* calls.c */

@@ -92,10 +92,8 @@ static void take_effect(struct referee *referee, int rank, const struct work *wo
         break;
     }
     case WORK_COMPLETE:
-        require_contents(referee, work, "a receive completed with the wrong bytes");
-        if (work->to.size > 0) {
-            memset(naive_memory_bytes(referee, work->to), BYTE_SPOILT, work->to.size);
-        }
+        require_contents(referee, work, "a request completed with the wrong bytes");
+        memset(naive_memory_bytes(referee, work->to), BYTE_SPOILT, work->to.size);
         self->completed |= 1U << value;
         break;
     case WORK_FREE:
@@ -131,22 +129,6 @@ void naive_work_insist(struct referee *referee, int rank, int engine) {
     struct work work = *(const struct work *)referee_text(referee, *first, NULL);
     work.optional = false;
     *first = referee_intern(referee, &work, sizeof work);
-}
-
-/* A record, an event wait or a completion is over as soon as the work that it stands for. */
-void naive_work_settle(struct referee *referee) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (int rank = 0; rank < referee->run->rank_count; rank++) {
-            for (int stream = 0; stream < WORLD_STREAMS; stream++) {
-                const struct work *work = naive_work_ready(referee, rank, stream);
-                if (work != NULL && work->kind == WORK_NOTHING) {
-                    naive_work_run(referee, rank, stream);
-                    changed = true;
-                }
-            }
-        }
-    }
 }
 
 static bool overlap(struct range one, struct range other) {
