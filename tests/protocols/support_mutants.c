@@ -54,7 +54,7 @@ const struct mutant mutants[] = {
     {"paths/kernel_fifo.c", "CW_WHEN_DONE(me, fifo->stream, on_filled", "AT_ONCE(me, 0, on_filled",
      "fifo", PEERS SEND "--size 16", .caught_as = CORRUPTION},
     {"paths/kernel_fifo.c", "out->window_open || ", "", "fifo",
-     PEERS "--workload both_ways.c --size 512KiB --set slots=1 --set hw_queues=1",
+     PEERS "--workload to_self.c --size 512KiB --set slots=1 --set hw_queues=1",
      .caught_as = "hang"},
 
     {"paths/net_pipeline.c", "cw_nic_get(", "NIC_AT_ONCE(cw_nic_get, ", "mvapich",
@@ -85,8 +85,8 @@ const struct mutant mutants[] = {
     {"support/chunks.c", " && out->busy_slots < plan->slots", "", "pipeline",
      PEERS SEND "--size 384KiB", .caught_as = CORRUPTION},
 
-    {"support/mappings.c", "cw_stream_synchronize(", "DROPPED(", "smcuda", IPC "--workload many_buffers.c",
-     .caught_as = CORRUPTION},
+    {"support/mappings.c", "cw_stream_synchronize(", "DROPPED(", "smcuda",
+     IPC "--workload many_buffers.c", .caught_as = CORRUPTION},
 
     {"support/streams.c", "cw_stream_synchronize(", "DROPPED(", "pipeline",
      PEERS SEND BUSY "--size 16", .caught_as = CORRUPTION},

@@ -97,10 +97,8 @@ struct work naive_application_completion(const struct referee *referee, int rank
                                          const struct finished_request *request) {
     const struct operation *operation = &program_of(referee, rank)->operations[request->operation];
     const struct range buffer = naive_application_buffer(referee, rank, operation->span.buffer);
-    struct work work = {.kind = WORK_COMPLETE,
-                        .to = buffer,
-                        .from = buffer,
-                        .value = (uint16_t)request->operation};
+    struct work work = {
+        .kind = WORK_COMPLETE, .to = buffer, .from = buffer, .value = (uint16_t)request->operation};
     if (operation->kind == OP_RECEIVE) {
         const struct rank_program *source = program_of(referee, request->source);
         write_pattern(request->source, &source->operations[request->expected_send].span,
