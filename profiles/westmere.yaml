@@ -33,10 +33,12 @@ assumed:
   kernel_host_gbs: 5
   stream_flag_us: 2
   enqueue_us: 3
+  launch_us: 5
   event_us: 1
   notice_us: 3
   query_us: 0.5
   message_us: 0.4
+  step_us: 0.3
   create_us: 5
   allocate_us: 100
   register_us: 200
@@ -44,5 +46,7 @@ assumed:
   ipc_open_us: 270
   ipc_close_us: 100
   context_switch_us: 150
+  shared_both_ways_gbs: 1000
+  shared_copy_us: 0
   inline_h2d_bytes: 0
   inline_d2h_bytes: 0

@@ -7,18 +7,11 @@ struct route {
     bool exists;
 };
 
-/* A GPU's multiprocessors serve one process at a time. Its copy engines serve all. */
-struct tenancy {
-    int rank; /* or -1 */
-    double since_us;
-};
-
 struct costs {
     const struct run *run;
     const struct platform *platform;
     const double *figures;
     GHashTable *routes;
-    struct tenancy *tenancies; /* by the lowest rank on the GPU */
 };
 
 static void route_free(void *data) {
@@ -31,17 +24,12 @@ static void route_free(void *data) {
 struct costs *costs_new(const struct run *run, const struct platform *platform) {
     struct costs *costs = g_new(struct costs, 1);
     *costs = (struct costs){run, platform, platform->profile->figures,
-                            g_hash_table_new_full(NULL, NULL, NULL, route_free),
-                            g_new(struct tenancy, (size_t)run->rank_count)};
-    for (int rank = 0; rank < run->rank_count; rank++) {
-        costs->tenancies[rank] = (struct tenancy){-1, 0};
-    }
+                            g_hash_table_new_full(NULL, NULL, NULL, route_free)};
     return costs;
 }
 
 void costs_free(struct costs *costs) {
     g_hash_table_unref(costs->routes);
-    g_free(costs->tenancies);
     g_free(costs);
 }
 
@@ -49,10 +37,11 @@ static enum figure figure_of_call(enum call_kind call) {
     switch (call) {
     case CALL_COPY:
     case CALL_COPY_ASYNC:
+        return FIGURE_ENQUEUE_US;
     case CALL_KERNEL_COPY:
     case CALL_MEMSET:
     case CALL_MEMSET_ASYNC:
-        return FIGURE_ENQUEUE_US;
+        return FIGURE_LAUNCH_US;
     case CALL_WHEN_DONE:
     case CALL_COMPLETE_ON_STREAM:
     case CALL_EVENT_RECORD:
@@ -111,17 +100,20 @@ double costs_of_message_us(const struct costs *costs, int from_rank, int to_rank
                                                                          : FIGURE_NIC_US];
 }
 
-double costs_of_notice_us(const struct costs *costs, enum carrier carrier) {
-    return costs->figures[carrier == CARRIER_NIC ? FIGURE_MESSAGE_US : FIGURE_NOTICE_US];
+static double successful_query_us(const struct costs *costs) {
+    return MIN(costs->figures[FIGURE_QUERY_US], costs->figures[FIGURE_NOTICE_US]);
 }
 
-static int first_rank_on_gpu(const struct run *run, int rank) {
-    int first = 0;
-    while (run->places[first].node != run->places[rank].node ||
-           run->places[first].gpu != run->places[rank].gpu) {
-        first++;
+double costs_of_step_us(const struct costs *costs, enum key_kind source) {
+    return costs->figures[FIGURE_STEP_US] +
+           (source == KEY_COMPLETIONS ? successful_query_us(costs) : 0);
+}
+
+double costs_of_notice_us(const struct costs *costs, enum carrier carrier, bool by_handler) {
+    if (carrier == CARRIER_NIC) {
+        return costs->figures[FIGURE_MESSAGE_US];
     }
-    return first;
+    return costs->figures[FIGURE_NOTICE_US] - (by_handler ? successful_query_us(costs) : 0);
 }
 
 static enum terminal_kind terminal_kind_of(struct place end, struct place other_end,
@@ -167,32 +159,25 @@ static bool needs_multiprocessors(const struct costs *costs, const struct fact *
         return by_kernel;
     }
     if (from_device && to_device) {
-        return first_rank_on_gpu(costs->run, transfer->from.rank) ==
-               first_rank_on_gpu(costs->run, transfer->to.rank);
+        const struct rank_place *places = costs->run->places;
+        return places[transfer->from.rank].gpu == places[transfer->to.rank].gpu;
     }
     return (double)transfer->bytes <=
            costs->figures[to_device ? FIGURE_INLINE_H2D_BYTES : FIGURE_INLINE_D2H_BYTES];
 }
 
-/* Returns when the rank has the GPU. */
-static double take_gpu(struct costs *costs, int rank, double now_us) {
-    struct tenancy *tenancy = &costs->tenancies[first_rank_on_gpu(costs->run, rank)];
-    if (tenancy->rank >= 0 && tenancy->rank != rank) {
-        tenancy->since_us =
-            MAX(now_us, tenancy->since_us) + costs->figures[FIGURE_CONTEXT_SWITCH_US];
-    }
-    tenancy->rank = rank;
-    return MAX(now_us, tenancy->since_us);
+static double kernel_latency_us(const struct costs *costs) {
+    const double *figures = costs->figures;
+    return MAX(0,
+               figures[FIGURE_KERNEL_US] - figures[FIGURE_LAUNCH_US] - figures[FIGURE_NOTICE_US]);
 }
 
-struct charge costs_charge(struct costs *costs, int rank, enum call_kind call,
-                           const struct narration *step, double now_us) {
-    struct charge charge = {.until_us = now_us};
+struct charge costs_charge(struct costs *costs, enum call_kind call, const struct narration *step) {
+    struct charge charge = {0};
     if (call == CALL_STREAM_WAIT_FLAG || call == CALL_STREAM_SET_FLAG) {
-        charge.until_us += costs->figures[FIGURE_STREAM_FLAG_US];
+        charge.latency_us = costs->figures[FIGURE_STREAM_FLAG_US];
     }
-    const bool by_kernel =
-        call == CALL_KERNEL_COPY || call == CALL_MEMSET || call == CALL_MEMSET_ASYNC;
+    const bool by_kernel = figure_of_call(call) == FIGURE_LAUNCH_US;
     for (uint32_t i = 0; i < step->facts.count; i++) {
         const struct fact *fact = &step->facts.items[i];
         if (fact->kind != FACT_TRANSFER) {
@@ -201,9 +186,9 @@ struct charge costs_charge(struct costs *costs, int rank, enum call_kind call,
         /* Only a host's step can have several, all by the CPU. They take the first one's route. */
         const struct route *route = route_of(costs, fact, by_kernel);
         if (route->exists && charge.flow.from == NULL) {
-            const bool waits = needs_multiprocessors(costs, fact, by_kernel);
-            charge.until_us = (waits ? take_gpu(costs, rank, now_us) : now_us) + route->latency_us;
-            charge.flow = (struct flow){route->from, route->to, 0};
+            charge = (struct charge){by_kernel ? kernel_latency_us(costs) : route->latency_us,
+                                     {route->from, route->to, 0},
+                                     needs_multiprocessors(costs, fact, by_kernel)};
         }
         charge.flow.bytes += route->exists ? fact->bytes : 0;
     }

@@ -16,8 +16,9 @@ struct flow {
 
 /* What has to happen before a step is taken: time passes, and then bytes flow, if there are any. */
 struct charge {
-    double until_us;
+    double latency_us;
     struct flow flow;
+    bool needs_multiprocessors; /* of the rank's GPU, before any of that */
 };
 
 struct costs *costs_new(const struct run *run, const struct platform *platform);
@@ -26,15 +27,17 @@ void costs_free(struct costs *costs);
 /* The host's time in a call, apart from any waiting. */
 double costs_of_call_us(const struct costs *costs, enum call_kind call);
 
+/* The host's time in a step, apart from its calls. */
+double costs_of_step_us(const struct costs *costs, enum key_kind source);
+
 /* From sending a message or storing a flag until the other rank can see it. */
 double costs_of_message_us(const struct costs *costs, int from_rank, int to_rank);
 
-/* From the end of a stream's or NIC's work until a host can see it. */
-double costs_of_notice_us(const struct costs *costs, enum carrier carrier);
+/* From the end of a stream's or NIC's work until a host can see it. A completion handler starts
+ * sooner, because its step pays for the query that found the work done. */
+double costs_of_notice_us(const struct costs *costs, enum carrier carrier, bool by_handler);
 
-/* For a step of `rank` that starts now. A stream's work was queued by `call`. This may hand the
- * rank its GPU, so it is asked once for each step. */
-struct charge costs_charge(struct costs *costs, int rank, enum call_kind call,
-                           const struct narration *step, double now_us);
+/* A stream's work was queued by `call`. */
+struct charge costs_charge(struct costs *costs, enum call_kind call, const struct narration *step);
 
 #endif

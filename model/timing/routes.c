@@ -36,8 +36,8 @@ static struct link cap(const struct router *router, enum figure rate) {
 /* A profile's latencies are of whole operations, and the host's parts are charged to the host. */
 static struct link starting(const struct router *router, struct link link, enum figure latency) {
     const double *figures = router->figures;
-    link.latency_us =
-        MAX(0, figures[latency] - figures[FIGURE_ENQUEUE_US] - figures[FIGURE_NOTICE_US]);
+    const enum figure call = latency == FIGURE_KERNEL_US ? FIGURE_LAUNCH_US : FIGURE_ENQUEUE_US;
+    link.latency_us = MAX(0, figures[latency] - figures[call] - figures[FIGURE_NOTICE_US]);
     return link;
 }
 

@@ -9,8 +9,9 @@
 
 #include <math.h>
 
-/* Steps that cost nothing and never end would stop the clock for good. */
-enum { MAX_STEPS_AT_ONE_TIME = 5000000 };
+/* A protocol that never ends, or a run of too many chunks, ends the timing at one of these. */
+enum { MAX_STEPS = 50000000, STEPS_PER_MEMORY_CHECK = 4096 };
+#define MAX_MEMORY_BYTES (4 * CW_GIB)
 
 enum phase { PHASE_DISABLED, PHASE_READY, PHASE_STARTING, PHASE_FLOWING };
 
@@ -18,6 +19,13 @@ struct actor {
     enum phase phase;
     double due_us; /* the earliest start when it is ready, and the end of its latency after that */
     struct flow flow;
+    bool needs_multiprocessors; /* known once it has tried to start */
+};
+
+/* A GPU's multiprocessors stay with one process until its stream runs dry or waits. */
+struct tenancy {
+    uint32_t stream; /* that used them last; 0 if none has */
+    double since_us;
 };
 
 struct scheduler {
@@ -28,8 +36,11 @@ struct scheduler {
     struct stopwatch stopwatch;
     LIST(struct actor) actors; /* by source */
     double host_free_us[CW_RANKS_MAX];
+    struct tenancy tenancies[CW_RANKS_MAX]; /* by the first rank on the GPU */
+    int first_on_gpu[CW_RANKS_MAX];
+    double context_switch_us;
     double now_us;
-    uint32_t steps_now;
+    uint32_t steps;
     const struct failure *failure;
 };
 
@@ -70,7 +81,7 @@ static double woken_us(const struct scheduler *scheduler, uint32_t source,
         return end_us + costs_of_message_us(scheduler->costs, from.rank, to.rank);
     }
     return carrier_of(to) == CARRIER_CPU
-               ? end_us + costs_of_notice_us(scheduler->costs, carrier_of(from))
+               ? end_us + costs_of_notice_us(scheduler->costs, carrier_of(from), false)
                : end_us;
 }
 
@@ -112,9 +123,11 @@ static slot_id next_message_queue(const struct scheduler *scheduler, const struc
 }
 
 /* Returns when the host is through with the step. */
-static double follow_host(struct scheduler *scheduler, int rank, const struct outcome *step,
+static double follow_host(struct scheduler *scheduler, struct key key, const struct outcome *step,
                           const struct narration *told) {
-    struct stamp stamp = {scheduler->now_us, CALL_KIND_COUNT};
+    const int rank = key.rank;
+    struct stamp stamp = {scheduler->now_us + costs_of_step_us(scheduler->costs, key.kind),
+                          CALL_KIND_COUNT};
     uint32_t change = 0;
     for (uint32_t i = 0; i < told->facts.count; i++) {
         const struct fact *fact = &told->facts.items[i];
@@ -142,13 +155,13 @@ static void take_step(struct scheduler *scheduler, const struct outcome *step,
                       const struct narration *told) {
     const struct key key = key_of(scheduler, step->source);
     double end_us = scheduler->now_us;
-    double arrival_us = end_us + costs_of_notice_us(scheduler->costs, carrier_of(key));
+    double arrival_us = end_us + costs_of_notice_us(scheduler->costs, carrier_of(key), true);
     if (carrier_of(key) == CARRIER_CPU) {
-        end_us = arrival_us = follow_host(scheduler, key.rank, step, told);
+        end_us = arrival_us = follow_host(scheduler, key, step, told);
         scheduler->host_free_us[key.rank] = end_us;
     }
     scheduler->failure = step->failure;
-    scheduler->steps_now++;
+    scheduler->steps++;
     scheduler->actors.items[step->source].phase = PHASE_DISABLED;
     stamps_apply(scheduler->stamps, step, arrival_us);
     machine_apply(scheduler->walk.machine, step);
@@ -170,20 +183,41 @@ static void finish_step(struct scheduler *scheduler, uint32_t source) {
     }
 }
 
+static bool gpu_is_taken(const struct scheduler *scheduler, int rank) {
+    const uint32_t tenant = scheduler->tenancies[scheduler->first_on_gpu[rank]].stream;
+    return tenant != 0 && key_of(scheduler, tenant).rank != rank &&
+           scheduler->actors.items[tenant].phase != PHASE_DISABLED;
+}
+
+/* Returns when the stream has the GPU. */
+static double take_gpu(struct scheduler *scheduler, uint32_t stream, int rank) {
+    struct tenancy *tenancy = &scheduler->tenancies[scheduler->first_on_gpu[rank]];
+    tenancy->since_us = MAX(tenancy->since_us, scheduler->now_us);
+    if (tenancy->stream != 0 && key_of(scheduler, tenancy->stream).rank != rank) {
+        tenancy->since_us += scheduler->context_switch_us;
+    }
+    tenancy->stream = stream;
+    return tenancy->since_us;
+}
+
 static void start_step(struct scheduler *scheduler, uint32_t source) {
     const struct key key = key_of(scheduler, source);
     const struct outcome *step = next_step(scheduler, source);
     const struct narration *told = walk_tell(&scheduler->walk, source, step);
     const struct charge charge =
-        costs_charge(scheduler->costs, key.rank, stamps_needed(scheduler->stamps, step).call, told,
-                     scheduler->now_us);
-    if (charge.flow.bytes == 0 && charge.until_us <= scheduler->now_us) {
+        costs_charge(scheduler->costs, stamps_needed(scheduler->stamps, step).call, told);
+    struct actor *actor = &scheduler->actors.items[source];
+    if (charge.flow.bytes == 0 && charge.latency_us == 0) {
         take_step(scheduler, step, told);
-        return;
-    }
-    scheduler->actors.items[source] = (struct actor){PHASE_STARTING, charge.until_us, charge.flow};
-    if (carrier_of(key) == CARRIER_CPU) {
-        scheduler->host_free_us[key.rank] = INFINITY;
+    } else if (charge.needs_multiprocessors && gpu_is_taken(scheduler, key.rank)) {
+        actor->needs_multiprocessors = true;
+    } else {
+        const double start_us = charge.needs_multiprocessors ? take_gpu(scheduler, source, key.rank)
+                                                             : scheduler->now_us;
+        *actor = (struct actor){PHASE_STARTING, start_us + charge.latency_us, charge.flow, false};
+        if (carrier_of(key) == CARRIER_CPU) {
+            scheduler->host_free_us[key.rank] = INFINITY;
+        }
     }
 }
 
@@ -217,6 +251,9 @@ static struct next_event find_next(const struct scheduler *scheduler) {
             continue;
         }
         const struct key key = key_of(scheduler, source);
+        if (actor->needs_multiprocessors && gpu_is_taken(scheduler, key.rank)) {
+            continue;
+        }
         double time_us = MAX(actor->due_us, scheduler->now_us);
         if (actor->phase == PHASE_READY && carrier_of(key) == CARRIER_CPU) {
             time_us = MAX(time_us, scheduler->host_free_us[key.rank]);
@@ -237,6 +274,13 @@ static bool fail(GError **error, enum exit_status status, const char *what) {
     return false;
 }
 
+static bool is_over_limit(const struct scheduler *scheduler) {
+    const struct machine *machine = scheduler->walk.machine;
+    return scheduler->steps > MAX_STEPS ||
+           (scheduler->steps % STEPS_PER_MEMORY_CHECK == 0 &&
+            machine_bytes(machine) + study_bytes(machine->study) > MAX_MEMORY_BYTES);
+}
+
 static bool run_rounds(struct scheduler *scheduler, GError **error) {
     wake_actors(scheduler, NULL, 0);
     while (scheduler->stopwatch.ranks_running > 0) {
@@ -248,7 +292,6 @@ static bool run_rounds(struct scheduler *scheduler, GError **error) {
         if (next.time_us > scheduler->now_us) {
             ended = scheduler->clock->wait(next.time_us);
             scheduler->now_us = ended != NULL ? scheduler->clock->now_us() : next.time_us;
-            scheduler->steps_now = 0;
         }
         if (ended != NULL) {
             finish_step(scheduler, GPOINTER_TO_UINT(ended) - 1);
@@ -259,8 +302,11 @@ static bool run_rounds(struct scheduler *scheduler, GError **error) {
             return fail(error, scheduler->failure->is_limit ? EXIT_INCOMPLETE : EXIT_FINDING,
                         scheduler->failure->message);
         }
-        if (scheduler->steps_now > MAX_STEPS_AT_ONE_TIME) {
-            return fail(error, EXIT_INCOMPLETE, "it takes steps without end, in no time");
+        if (is_over_limit(scheduler)) {
+            g_set_error(error, causeway_error_quark(), EXIT_INCOMPLETE,
+                        "timing stopped at its limit, after %u steps; try a smaller window or size",
+                        scheduler->steps);
+            return false;
         }
     }
     return true;
@@ -270,6 +316,14 @@ bool scheduler_run(const struct run *run, const struct platform *platform,
                    const struct clock *clock, struct timing_point *point, GError **error) {
     struct scheduler scheduler = {
         .clock = clock, .costs = costs_new(run, platform), .stamps = stamps_new()};
+    scheduler.context_switch_us = platform->profile->figures[FIGURE_CONTEXT_SWITCH_US];
+    for (int rank = 0; rank < run->rank_count; rank++) {
+        int *first = &scheduler.first_on_gpu[rank];
+        while (run->places[*first].node != run->places[rank].node ||
+               run->places[*first].gpu != run->places[rank].gpu) {
+            ++*first;
+        }
+    }
     struct study *study = study_new(run);
     struct machine *machine = machine_new(study, (struct mode){.fine = true});
     stopwatch_init(&scheduler.stopwatch, run->program);

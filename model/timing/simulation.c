@@ -55,6 +55,7 @@ const struct clock *simulation_load_clock(GError **error) {
 static void run_body(void *user) {
     const struct job *job = user;
     GError *error = NULL;
+    signal(SIGINT, SIG_DFL); /* SimGrid's handler would list its actors */
     if (!job->body(job->clock, job->input, job->reply->answer, &error)) {
         job->reply->error_code = error->code;
         g_strlcpy(job->reply->message, error->message, sizeof job->reply->message);

@@ -140,6 +140,8 @@ static void measure_calls(struct rig *rig) {
     const struct trial chunk = {PRIMITIVE_D2H, chunk_bytes};
     const double call_us = rig_median_us(rig, enqueue_us, chunk);
     rig_record(rig, FIGURE_ENQUEUE_US, call_us);
+    rig_record(rig, FIGURE_LAUNCH_US,
+               rig_median_us(rig, enqueue_us, (struct trial){PRIMITIVE_KERNEL_D2H, chunk_bytes}));
     rig_record(rig, FIGURE_EVENT_US, rig_median_us(rig, enqueue_and_record_us, chunk) - call_us);
     rig_record(rig, FIGURE_NOTICE_US,
                rig_median_us(rig, rig_whole_us, chunk) - call_us -

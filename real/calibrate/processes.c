@@ -20,6 +20,7 @@ struct launch {
     void *user;
     struct board *board;
     struct node_memory memory;
+    uint64_t extents[2];
 };
 
 static _Noreturn void give_up(struct board *board, const char *reason) {
@@ -48,8 +49,7 @@ static int find_gpu(const struct rig *rig, const GArray *bus_ids, int gpu) {
 static void open_gpu(struct rig *rig, struct adapter_setup *setup) {
     GError *error = NULL;
     g_autoptr(GArray) bus_ids = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    rig->adapter = rig->options->backend == BACKEND_CUDA ? cuda_adapter(0, &error)
-                                                         : host_adapter();
+    rig->adapter = rig->options->backend == BACKEND_CUDA ? cuda_adapter(0, &error) : host_adapter();
     if (rig->adapter == NULL || !rig->adapter->open(setup, bus_ids, &error)) {
         give_up(rig->board, error->message);
     }
@@ -62,12 +62,16 @@ static void open_gpu(struct rig *rig, struct adapter_setup *setup) {
     }
 }
 
-static void allocate(struct rig *rig) {
+/* Protocols stage through registered shared memory. What one process writes, the other reads. */
+static void allocate(struct rig *rig, struct launch *launch, int role) {
     const struct adapter *adapter = rig->adapter;
     const uint64_t bytes = rig->options->large_bytes;
     for (size_t i = 0; i < G_N_ELEMENTS(rig->device); i++) {
         rig_require(rig, adapter->allocate(CW_DEVICE, bytes, &rig->device[i]), "allocating");
-        rig_require(rig, adapter->allocate(CW_PINNED, bytes, &rig->pinned[i]), "pinning");
+        rig->pinned[i] =
+            node_memory_map(&launch->memory, launch->extents[i ^ (size_t)role], bytes, 0);
+        rig_require(rig, rig->pinned[i] != 0 ? CW_OK : CW_ERROR_OUT_OF_MEMORY, "sharing memory");
+        rig_require(rig, adapter->host_register(rig->pinned[i], bytes), "pinning");
     }
     rig_require(rig, adapter->allocate(CW_PINNED, pages_round_up(1), &rig->flags), "pinning");
     memset(pages_pointer(rig->flags), 0, pages_round_up(1));
@@ -88,7 +92,10 @@ static void serve(struct rig *rig) {
         }
         request = board->request;
         if (request != PRIMITIVE_NOTHING && request != PRIMITIVE_QUIT) {
-            rig_whole_us(rig, (struct trial){request, board->request_bytes});
+            for (int i = 0; i < board->request_count; i++) {
+                rig_enqueue(rig, rig->stream, request, board->request_bytes);
+            }
+            rig_synchronize(rig, rig->stream);
         }
         board->answered++;
     }
@@ -111,7 +118,7 @@ static _Noreturn void run_process(struct launch *launch, int role) {
         .run = &run, .rank = role, .memory = &launch->memory, .progress = &progress};
     struct rig rig = {.options = launch->options, .board = launch->board};
     open_gpu(&rig, &setup);
-    allocate(&rig);
+    allocate(&rig, launch, role);
 
     if (role == PARTNER) {
         serve(&rig);
@@ -144,12 +151,16 @@ static bool wait_for_both(pid_t children[PROCESSES]) {
 
 bool rig_run(const struct calibrate_options *options, const int gpus[2], rig_experiment experiment,
              void *user, struct board *board, GError **error) {
-    struct launch launch = {options, gpus, experiment, user, NULL, {0}};
+    struct launch launch = {
+        .options = options, .gpus = gpus, .experiment = experiment, .user = user};
     if (!node_memory_create(&launch.memory, error)) {
         return false;
     }
     launch.board = node_memory_record(&launch.memory,
                                       node_memory_new_record(&launch.memory, sizeof *launch.board));
+    for (size_t i = 0; i < G_N_ELEMENTS(launch.extents); i++) {
+        launch.extents[i] = node_memory_new_extent(&launch.memory, options->large_bytes);
+    }
     pid_t children[PROCESSES];
     for (int role = 0; role < PROCESSES; role++) {
         children[role] = fork();

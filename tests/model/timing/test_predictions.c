@@ -1,0 +1,182 @@
+/* Whole protocols, against times in closed form and against published measurements. */
+#include "model/timing/timing.h"
+#include "tests/support/suite.h"
+
+static const uint64_t large = 32 << 20;
+
+static struct timing_point predict(struct scenario *scenario, const struct profile *profile) {
+    g_autoptr(GError) error = NULL;
+    struct run *run = timing_resolve(scenario, &error);
+    ASSERT_NO_ERROR(error);
+    struct timing_point point;
+    timing_predict(run, profile, &point, &error);
+    ASSERT_NO_ERROR(error);
+    run_free(run);
+    scenario_free(scenario);
+    return point;
+}
+
+static struct scenario *scenario_of(const char *protocol, const char *topology, const char *place,
+                                    const char *workload, uint64_t size) {
+    struct scenario *scenario = scenario_new();
+    scenario_choose(scenario, SCENARIO_PROTOCOL, protocol);
+    scenario_choose(scenario, SCENARIO_TOPOLOGY, topology);
+    scenario_choose(scenario, SCENARIO_PLACE, place);
+    scenario_choose(scenario, SCENARIO_WORKLOAD, workload);
+    scenario_choose_size(scenario, size);
+    return scenario;
+}
+
+/* Only bytes cost anything: 4 GB/s out of a GPU, and 2 GB/s into one. */
+static struct profile ideal_profile(void) {
+    struct profile profile = {0};
+    for (int figure = 0; figure < FIGURE_COUNT; figure++) {
+        profile.figures[figure] = g_str_has_suffix(figure_names[figure], "_gbs") ? 1000 : 0;
+    }
+    profile.figures[FIGURE_D2H_GBS] = 4;
+    profile.figures[FIGURE_H2D_GBS] = 2;
+    return profile;
+}
+
+enum { CHUNK_BYTES = 100000, CHUNKS = 10, OUT_US = 25, IN_US = 50 };
+
+static double pipeline_us(const struct profile *profile, uint64_t slots) {
+    struct scenario *scenario =
+        scenario_of("pipeline", "two-gpu-ib", "0,1", "pingpong", (uint64_t)CHUNKS * CHUNK_BYTES);
+    scenario_set_number(scenario, "chunk_size", CHUNK_BYTES);
+    scenario_set_number(scenario, "slots", slots);
+    return predict(scenario, profile).latency_us;
+}
+
+START_TEST(a_pipeline_runs_at_the_pace_of_its_slower_stage) {
+    const struct profile profile = ideal_profile();
+    ck_assert_double_eq_tol(pipeline_us(&profile, 2), OUT_US + CHUNKS * IN_US, 1e-3);
+}
+END_TEST
+
+START_TEST(with_one_slot_every_cost_adds_up) {
+    struct profile profile = ideal_profile();
+    profile.figures[FIGURE_MESSAGE_US] = 1;
+    profile.figures[FIGURE_ENQUEUE_US] = 2;
+    profile.figures[FIGURE_NOTICE_US] = 3;
+    profile.figures[FIGURE_D2H_US] = 10;
+    profile.figures[FIGURE_H2D_US] = 20;
+    /* The announcement and its answer; then READY and ACK, except that the last ACK is not awaited.
+     */
+    const double messages_us = 2 + 2 * CHUNKS - 1;
+    ck_assert_double_eq_tol(pipeline_us(&profile, 1),
+                            CHUNKS * (10 + OUT_US + 20 + IN_US) + messages_us, 1e-3);
+}
+END_TEST
+
+/* GPUs 0 and 1 share a switch, whose link both send through. GPUs 0 and 4 share nothing. */
+START_TEST(ranks_contend_for_a_link) {
+    struct profile profile = ideal_profile();
+    profile.figures[FIGURE_H2D_GBS] = 4;
+    profile.figures[FIGURE_PCIE_GBS] = 4;
+    double round_us[2];
+    for (int shares = 0; shares < 2; shares++) {
+        struct scenario *scenario =
+            scenario_of("pipeline", "haswell-k80", shares ? "0,1" : "0,4", "exchange", CHUNK_BYTES);
+        round_us[shares] = predict(scenario, &profile).round_us;
+    }
+    ck_assert_double_eq_tol(round_us[0], 2 * OUT_US, 1e-3);
+    ck_assert_double_eq_tol(round_us[1], 4 * OUT_US, 1e-3);
+}
+END_TEST
+
+START_TEST(ranks_on_one_gpu_pay_to_switch_contexts) {
+    struct profile profile = ideal_profile();
+    profile.figures[FIGURE_CONTEXT_SWITCH_US] = 100;
+    const struct timing_point point =
+        predict(scenario_of("smcuda", "two-gpu-ib", "0,0", "pingpong", 1000000), &profile);
+    ck_assert_double_eq_tol(point.latency_us, 100 + 1, 1e-3);
+}
+END_TEST
+
+/* An eager message, which one end copies with its GPU and the other with its CPU. */
+static struct scenario *host_copy(const char *topology, bool to_device, uint64_t size) {
+    struct scenario *scenario = scenario_of("smcuda", topology, "1,2", "pingpong", size);
+    scenario_set_number(scenario, "eager_limit", size + 64);
+    scenario_set(scenario, to_device ? "send_memory" : "recv_memory", "pinned");
+    return scenario;
+}
+
+/* StarPU's measurements at 32 MiB, and of a small copy. The latencies are the middle of its ranges.
+ */
+static const struct published {
+    const char *topology;
+    const char *profile;
+    double h2d_gbs, h2d_us;
+    double d2h_gbs, d2h_us;
+    const char *peers;
+    double peer_gbs, peer_us;
+} published[] = {
+    {"keeneland", "westmere", 6.02, 9.8, 6.52, 11.4, "1,2", 5.30, 17.2},
+    {"haswell-k80", "westmere", 6.00, 11.0, 6.45, 12.0, "0,1", 6.63, 17.9},
+    {"haswell-k80", "haswell", 10.52, 10.0, 10.52, 10.4, "0,4", 10.24, 11.3},
+};
+
+/* The sources time bare copies, so what a protocol does around them is made free. */
+static struct profile *bare_profile(const char *name) {
+    static const enum figure free_of_charge[] = {FIGURE_MESSAGE_US, FIGURE_STEP_US, FIGURE_EVENT_US,
+                                                 FIGURE_QUERY_US, FIGURE_IPC_EXPORT_US};
+    struct profile *profile = profile_load(name, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(free_of_charge); i++) {
+        profile->figures[free_of_charge[i]] = 0;
+    }
+    profile->figures[FIGURE_CPU_COPY_GBS] = 1e9;
+    return profile;
+}
+
+static void assert_near(double predicted, double measured) {
+    ck_assert_double_eq_tol(predicted, measured, measured / 10);
+}
+
+START_TEST(peer_copies_match_the_published_figures) {
+    const struct published *row = &published[_i];
+    struct profile *profile = bare_profile(row->profile);
+    const struct timing_point fast =
+        predict(scenario_of("smcuda", row->topology, row->peers, "pingpong", large), profile);
+    const struct timing_point small =
+        predict(scenario_of("smcuda", row->topology, row->peers, "pingpong", 4096), profile);
+    assert_near(fast.bandwidth_mbs / 1000, row->peer_gbs);
+    assert_near(small.latency_us, row->peer_us);
+    profile_free(profile);
+}
+END_TEST
+
+START_TEST(host_copies_match_the_published_figures) {
+    const struct published *row = &published[_i];
+    struct profile *profile = bare_profile(row->profile);
+    profile->figures[FIGURE_MEMORY_GBS] = 1e9;
+    assert_near(predict(host_copy(row->topology, true, large), profile).bandwidth_mbs / 1000,
+                row->h2d_gbs);
+    assert_near(predict(host_copy(row->topology, false, large), profile).bandwidth_mbs / 1000,
+                row->d2h_gbs);
+    assert_near(predict(host_copy(row->topology, true, 8), profile).latency_us, row->h2d_us);
+    assert_near(predict(host_copy(row->topology, false, 8), profile).latency_us, row->d2h_us);
+    profile_free(profile);
+}
+END_TEST
+
+START_TEST(between_nodes_the_nic_sets_the_pace) {
+    const struct timing_point point =
+        predict(scenario_of("mvapich", "two-gpu-ib", "0:0,1:0", "pingpong", large), NULL);
+    ck_assert_double_le(point.bandwidth_mbs, 3200);
+    ck_assert_double_ge(point.bandwidth_mbs, 3200 * 0.9);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    if (!timing_is_available(NULL)) {
+        test_skip("built without SimGrid");
+    }
+    tcase_add_test(tests, a_pipeline_runs_at_the_pace_of_its_slower_stage);
+    tcase_add_test(tests, with_one_slot_every_cost_adds_up);
+    tcase_add_test(tests, ranks_contend_for_a_link);
+    tcase_add_test(tests, ranks_on_one_gpu_pay_to_switch_contexts);
+    tcase_add_loop_test(tests, peer_copies_match_the_published_figures, 0, G_N_ELEMENTS(published));
+    tcase_add_loop_test(tests, host_copies_match_the_published_figures, 0, G_N_ELEMENTS(published));
+    tcase_add_test(tests, between_nodes_the_nic_sets_the_pace);
+}
