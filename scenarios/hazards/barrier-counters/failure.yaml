@@ -1,5 +1,5 @@
 schema: 1
-summary: The sender writes 2 to the counter before the receiver has seen 1.
+summary: One rank writes 2 to a counter before the other has seen 1.
 protocol: hazard-barrier-counters
 topology: two-gpu-ib
 place: 0,1
