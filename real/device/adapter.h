@@ -52,6 +52,7 @@ struct adapter_setup {
     struct node_memory *memory;
     uint64_t seed;
     bool delays;
+    const bool *must_block; /* or null. While set, a call that may block should, if that is open */
     _Atomic uint64_t *progress; /* to raise while streams get work done, if that can be seen */
 };
 

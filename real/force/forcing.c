@@ -40,6 +40,7 @@ static const struct turn *next_turn(struct rank *rank) {
     forcing->turn = turn;
     if (turn != NULL) {
         forcing->calls = calls_before(rank, turn);
+        rank->schedule_blocks = false;
     }
     return turn;
 }
@@ -73,6 +74,10 @@ static bool allows_operation(const struct rank *rank, const struct turn *turn, u
 
 void forcing_before_operation(struct rank *rank, uint32_t operation) {
     while (forcing_is_active(rank) && !allows_operation(rank, rank->forcing->turn, operation)) {
+        const struct turn *ending = rank->forcing->turn;
+        /* The same goes for a free of the application's in which the turn stopped. */
+        rank->schedule_blocks =
+            ending->kind == ACTOR_APPLICATION && ending->partial && ending->outcome > 0;
         const struct turn *turn = next_turn(rank);
         struct backoff backoff = {0};
         while (forcing_is_active(rank) && turn->kind != ACTOR_APPLICATION &&
@@ -110,6 +115,9 @@ void forcing_before_call(struct rank *rank) {
     }
     if (forcing_is_active(rank) && forcing->calls < forcing->turn->call) {
         forcing->calls++;
+        /* Not blocking is a turn's first outcome. */
+        rank->schedule_blocks = turn_stops_in_this_handler(rank) && forcing->turn->outcome > 0 &&
+                                forcing->calls == forcing->turn->call;
     }
 }
 

@@ -58,6 +58,7 @@ bool gpus_open(struct rank *rank, GError **error) {
                                         .memory = rank->memory,
                                         .seed = rank->options->seed,
                                         .delays = rank->delays,
+                                        .must_block = &rank->schedule_blocks,
                                         .progress = &rank->whereabouts.progress};
     g_autoptr(GArray) bus_ids = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     if (!rank->adapter->open(&setup, bus_ids, error)) {

@@ -39,7 +39,8 @@ struct rank {
     bool delays;
     bool has_context;
     bool finalizing;
-    uint64_t activity; /* counts what may lead to more handlers */
+    bool schedule_blocks; /* a forced schedule has the call in progress block, where it need not */
+    uint64_t activity;    /* counts what may lead to more handlers */
     uint32_t paths_reported;
     GHashTable *marks;
     _Atomic bool *completed; /* by operation */

@@ -1,5 +1,5 @@
 /* A GPU made of threads and shared mappings. Where CUDA may or may not block, a seeded coin decides
- * if delays are on; otherwise the call does not block. */
+ * if delays are on; otherwise the call blocks only where a forced schedule has it so. */
 #include "real/device/adapter.h"
 
 #include "real/common/backoff.h"
@@ -63,7 +63,8 @@ static cw_status host_unregister(cw_ptr address) {
 }
 
 static bool chooses_to_block(void) {
-    return host.setup.delays && g_rand_boolean(host.random);
+    return (host.setup.must_block != NULL && *host.setup.must_block) ||
+           (host.setup.delays && g_rand_boolean(host.random));
 }
 
 static cw_status allocate(cw_memory memory, uint64_t size, cw_ptr *address) {
