@@ -101,7 +101,7 @@ static bool run_resolved(struct session *session, const struct job *job, const s
     real.this_machine = is_on_this_machine(job->scenario);
     real.timing = job->measured ? &timing : NULL;
     if (!cli_real_read_scenario(job->scenario, &real, error) ||
-        (job->measured && !measure_plan(run, &timing, error))) {
+        (job->measured && !measure_plan(run, real.backend, &timing, error))) {
         return false;
     }
     struct result *result = real_run(run, &real, error);

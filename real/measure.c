@@ -4,6 +4,9 @@
 
 enum { LARGE_MESSAGE_BYTES = 8192, WINDOW = 64, FEWEST_ROUNDS = 2 };
 
+/* Some protocols take another path from their second message on. */
+enum { VERIFIED_FIRST_ROUNDS = 2, ROUNDS_PER_WARMUP = 10 };
+
 struct counts {
     uint64_t warmup;
     uint64_t rounds;
@@ -33,7 +36,7 @@ static struct counts counts_for(uint64_t size, bool windowed, enum backend_kind 
     }
     const uint64_t most = MAX(messages / (windowed ? WINDOW : 1), FEWEST_ROUNDS);
     if (counts.rounds > most) {
-        counts = (struct counts){MIN(counts.warmup, most / 10 + 1), most};
+        counts = (struct counts){MIN(counts.warmup, most / ROUNDS_PER_WARMUP), most};
     }
     return counts;
 }
@@ -53,8 +56,8 @@ struct run *measure_resolve(const struct scenario *scenario, enum backend_kind b
     const bool windowed = g_strcmp0(scenario_chosen(scenario, SCENARIO_WORKLOAD), "bandwidth") == 0;
     const struct counts counts = counts_for(size, windowed, backend);
     struct scenario *timed = scenario_copy(scenario);
-    set_default(timed, "workload.warmup", counts.warmup);
-    set_default(timed, "workload.iterations", counts.rounds + 1);
+    set_default(timed, "workload.warmup", VERIFIED_FIRST_ROUNDS);
+    set_default(timed, "workload.iterations", counts.warmup + counts.rounds + 1);
     set_default(timed, "workload.window", WINDOW);
     struct run *run = scenario_resolve(timed, error);
     scenario_free(timed);
@@ -69,7 +72,8 @@ static uint32_t count_rounds(const struct rank_program *program) {
     return rounds;
 }
 
-bool measure_plan(const struct run *run, struct real_timing *timing, GError **error) {
+bool measure_plan(const struct run *run, enum backend_kind backend, struct real_timing *timing,
+                  GError **error) {
     uint32_t rounds = 0;
     for (int rank = 0; rank < run->rank_count; rank++) {
         const uint32_t own = count_rounds(&run->program->ranks[rank]);
@@ -85,7 +89,10 @@ bool measure_plan(const struct run *run, struct real_timing *timing, GError **er
                          "'%s' marks %u",
                          run->workload->name, rounds);
     }
-    *timing = (struct real_timing){.timed_rounds = rounds - 1};
+    const bool windowed = g_str_equal(run->workload->name, "bandwidth");
+    const uint32_t warmup = (uint32_t)MIN(counts_for(run->size, windowed, backend).warmup,
+                                          (rounds - 1) / ROUNDS_PER_WARMUP);
+    *timing = (struct real_timing){.warmup_rounds = warmup, .timed_rounds = rounds - 1 - warmup};
     return true;
 }
 

@@ -20,8 +20,10 @@ bool measure_suits(const char *workload);
 struct run *measure_resolve(const struct scenario *scenario, enum backend_kind backend,
                             GError **error);
 
-/* Times every marked round but the last, which is verified. Bad input if there are not two. */
-bool measure_plan(const struct run *run, struct real_timing *timing, GError **error);
+/* Divides the marked rounds into warm-up, timed ones, and a last that is verified. Bad input if
+ * there are not two. */
+bool measure_plan(const struct run *run, enum backend_kind backend, struct real_timing *timing,
+                  GError **error);
 
 /* After a run that passed. */
 struct measured_point measure_point(const struct run *run, const struct real_timing *timing);

@@ -10,6 +10,7 @@
 /* Asks for the first rounds that the workload marks to be timed. They run back to back, with the
  * application leaving its buffers alone. What comes before and after them is verified. */
 struct real_timing {
+    uint32_t warmup_rounds; /* run in the same way, ahead of the timed ones */
     uint32_t timed_rounds;
     /* What the first rank with rounds measured, summed over the timed ones. */
     double seconds;

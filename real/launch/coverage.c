@@ -77,7 +77,7 @@ static char *describe(const struct coverage *coverage, const struct real_options
         g_string_append(text, ", with the schedule forced");
     }
     if (options->timing != NULL) {
-        g_string_append(text, "; every byte verified, except in the timed rounds");
+        g_string_append(text, "; every byte verified, except while warming up and timing");
     } else {
         g_string_append(text, "; every received byte verified");
     }

@@ -257,12 +257,18 @@ static void complete_send(struct rank *rank, const struct operation *send) {
     }
 }
 
-void buffers_complete(struct rank *rank, const struct finished_request *request) {
+static void check_request(struct rank *rank, const struct finished_request *request) {
     const struct operation *operation = &rank->program->operations[request->operation];
     if (operation->kind == OP_RECEIVE) {
         complete_receive(rank, request);
     } else {
         complete_send(rank, operation);
+    }
+}
+
+void buffers_complete(struct rank *rank, const struct finished_request *request) {
+    if (!rank->buffers->suspended) {
+        check_request(rank, request);
     }
     atomic_store_explicit(&rank->completed[request->operation], true, memory_order_relaxed);
     rank_note_progress(rank);

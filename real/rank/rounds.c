@@ -34,18 +34,20 @@ void rounds_begin(struct rank *rank, struct rounds *rounds) {
         touch_programs(rank);
         waiting_at_barrier(rank, CHANNEL_TIMING);
         buffers_suspend(rank);
+    }
+    if (timing != NULL && rounds->ended == timing->warmup_rounds) {
         rounds->started_ns = now_ns();
     }
 }
 
 void rounds_end(struct rank *rank, struct rounds *rounds, const struct operation *end) {
     const struct real_timing *timing = rank->options->timing;
-    if (timing == NULL) {
+    if (timing == NULL || ++rounds->ended <= timing->warmup_rounds) {
         return;
     }
     rounds->bytes += end->round.bytes;
     rounds->legs += end->round.legs;
-    if (++rounds->ended == timing->timed_rounds) {
+    if (rounds->ended == timing->warmup_rounds + timing->timed_rounds) {
         const int64_t elapsed_ns = now_ns() - rounds->started_ns;
         struct rank_report report = report_new(REPORT_TIMING, "%s", "");
         report.seconds = (double)elapsed_ns / NS_PER_SECOND;

@@ -77,7 +77,15 @@ void sources_add_packet(struct rank *rank, struct packet *packet) {
 
 void sources_add_receive(struct rank *rank, uint32_t operation) {
     const int peer = rank->program->operations[operation].message.peer;
-    g_queue_push_tail(&matcher_for(rank, peer)->receives, GUINT_TO_POINTER(operation));
+    struct matcher *matcher = matcher_for(rank, peer);
+    struct pairing none;
+    /* It cannot pair yet, so only a schedule could tell that it skips the queue. */
+    if (rank->forcing == NULL && g_queue_is_empty(&matcher->receives) &&
+        !backlog_has_arrivals(matcher->backlog)) {
+        backlog_add_receive(matcher->backlog, operation, &none);
+    } else {
+        g_queue_push_tail(&matcher->receives, GUINT_TO_POINTER(operation));
+    }
 }
 
 static struct pending_completion *add_pending(struct rank *rank, const struct turn *name,

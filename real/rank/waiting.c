@@ -4,7 +4,7 @@
 #include "real/rank/sources.h"
 #include "real/rank/streams.h"
 
-enum { HANDLERS_PER_TEST = 8 };
+enum { HANDLERS_PER_TEST = 8, CACHE_LINE_BYTES = 64, OPERATIONS_TO_PREFETCH = 12 };
 
 static void pause_unlocked(struct rank *rank, struct backoff *backoff) {
     g_mutex_unlock(&rank->lock);
@@ -20,8 +20,30 @@ static void progress_or_pause(struct rank *rank, struct backoff *backoff) {
     }
 }
 
+static void prefetch_operations(const struct rank_program *program, uint32_t first) {
+    const uint32_t end = MIN(first + OPERATIONS_TO_PREFETCH, program->operation_count);
+    for (size_t at = first * sizeof(struct operation); at < end * sizeof(struct operation);
+         at += CACHE_LINE_BYTES) {
+        __builtin_prefetch((const char *)program->operations + at);
+    }
+}
+
+/* Programs are long and read once, so each operation would be a cache miss on a message's path.
+ * Matching reads the peer's send, which in most programs is about as far in. */
+static void prefetch_for_reply(const struct rank *rank, uint32_t request) {
+    const int peer = rank->program->operations[request].message.peer;
+    prefetch_operations(rank->program, request);
+    if (peer != CW_ANY_SOURCE) {
+        prefetch_operations(&rank->context.run->program->ranks[peer],
+                            request - MIN(request, OPERATIONS_TO_PREFETCH / 2));
+    }
+}
+
 void waiting_for_request(struct rank *rank, uint32_t operation) {
     struct backoff backoff = {0};
+    if (!atomic_load_explicit(&rank->completed[operation], memory_order_relaxed)) {
+        prefetch_for_reply(rank, operation);
+    }
     while (!atomic_load_explicit(&rank->completed[operation], memory_order_relaxed)) {
         progress_or_pause(rank, &backoff);
     }
