@@ -4,12 +4,15 @@
 
 int command_calibrate(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_diagnose(int argc, char **argv);
+int command_eager(int argc, char **argv);
 int command_list(int argc, char **argv);
 int command_litmus(int argc, char **argv);
 int command_merge(int argc, char **argv);
 int command_new(int argc, char **argv);
 int command_replay(int argc, char **argv);
 int command_run(int argc, char **argv);
+int command_sweep(int argc, char **argv);
 int command_time(int argc, char **argv);
 int command_topo(int argc, char **argv);
 

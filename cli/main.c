@@ -12,6 +12,9 @@ static const struct {
 } commands[] = {
     {"check", command_check, "Is a protocol right in every interleaving?"},
     {"replay", command_replay, "Show one failing schedule again"},
+    {"sweep", command_sweep, "For which sizes, placements and settings does it fail?"},
+    {"diagnose", command_diagnose, "Which single change makes a failure go away?"},
+    {"eager", command_eager, "Which eager limits are safe, and which is fastest?"},
     {"time", command_time, "Predicted latency and bandwidth"},
     {"run", command_run, "Does it work for real, and how fast?"},
     {"litmus", command_litmus, "Does this node obey the model's rules?"},

@@ -1,5 +1,6 @@
+#include "analysis/sweep/sweep.h"
+#include "cli/analyses.h"
 #include "cli/commands.h"
-#include "cli/output.h"
 #include "report/report.h"
 
 static int report_check(const cli_options *options, const json_t *whole) {
@@ -8,12 +9,23 @@ static int report_check(const cli_options *options, const json_t *whole) {
     return records != NULL ? cli_report(options, records) : cli_fail(error);
 }
 
+static int report_pieces(const cli_options *options, const json_t *whole) {
+    g_autoptr(GError) error = NULL;
+    if (cli_format_is(options, "junit")) {
+        bad_input(&error, "a sweep is written as text, json or html");
+        return cli_fail(error);
+    }
+    json_auto_t *document = sweep_join(json_object_get(whole, "pieces"), &error);
+    return document != NULL ? cli_report_sweep(options, document) : cli_fail(error);
+}
+
 /* A document is known by the list that it holds. */
 static const struct {
     const char *list;
     int (*report)(const cli_options *options, const json_t *whole);
 } reporters[] = {
     {"results", report_check},
+    {"pieces", report_pieces},
 };
 
 int command_merge(int argc, char **argv) {

@@ -1,5 +1,5 @@
+#include "cli/analyses.h"
 #include "cli/commands.h"
-#include "cli/output.h"
 #include "harness/scenario/quantity.h"
 #include "model/timing/timing.h"
 #include "report/measurements.h"
@@ -119,9 +119,11 @@ static bool time_sizes(struct session *session, struct scenario *scenario, GErro
     return ok;
 }
 
-static int time_all(const cli_options *options, const char *profile_name) {
+static int time_all(const cli_options *options, const char *profile_name,
+                    const char *measured_path) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) scenarios = cli_scenarios(options, &error);
+    json_auto_t *measured = cli_read_measured(options, measured_path, &error);
+    g_autoptr(GPtrArray) scenarios = measured != NULL ? cli_scenarios(options, &error) : NULL;
     if (scenarios == NULL || !cli_can_write(options->output, &error)) {
         return cli_fail(error);
     }
@@ -139,17 +141,19 @@ static int time_all(const cli_options *options, const char *profile_name) {
     if (error != NULL) {
         return cli_fail(error);
     }
+    if (cli_format_is(options, "html")) {
+        struct sheet sheet = cli_sheet(options, g_string_truncate(text, 0));
+        report_times(&sheet, document, measured);
+    }
     return cli_format_is(options, "json") ? cli_write_json(options, document, session.status)
                                           : cli_write(options, text, session.status);
 }
 
 int command_time(int argc, char **argv) {
     g_autofree char *profile = NULL;
+    g_autofree char *measured = NULL;
     const GOptionEntry entries[] = {
-        {"profile", 0, 0, G_OPTION_ARG_FILENAME, &profile,
-         "What primitives cost (the shipped profile that suits the topology)", "NAME|FILE"},
-        {0},
-    };
+        cli_profile_entry(&profile), cli_measured_entry(&measured), {0}};
     const struct usage usage = {
         .operands = "[SCENARIO|DIR...]",
         .summary =
@@ -158,11 +162,12 @@ int command_time(int argc, char **argv) {
         .examples = "  causeway time --protocol smcuda --topology keeneland --place '1,2;0,1'\n"
                     "  causeway time --protocol mine.c --workload bandwidth --size 4KiB..1MiB "
                     "--profile node.yaml\n",
+        .formats = cli_analysis_formats,
         .groups = OPTIONS_SCENARIO,
         .entries = entries,
     };
     g_auto(cli_options) options = {0};
     g_autoptr(GError) error = NULL;
-    return cli_parse(&usage, argc, argv, &options, &error) ? time_all(&options, profile)
+    return cli_parse(&usage, argc, argv, &options, &error) ? time_all(&options, profile, measured)
                                                            : cli_fail(error);
 }

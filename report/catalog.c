@@ -1,22 +1,12 @@
 #include "report/catalog.h"
 
+#include "harness/record/run_json.h"
 #include "harness/scenario/descriptors.h"
 #include "harness/scenario/machine.h"
 
 #include <string.h>
 
 enum { NAME_COLUMNS = 22, LINE_COLUMNS = 100 };
-
-json_t *catalog_value_json(const cw_parameter *parameter, uint64_t number) {
-    if (parameter->type == CW_SWITCH) {
-        return json_boolean(number != 0);
-    }
-    if ((parameter->type == CW_SIZE || parameter->type == CW_COUNT) && number <= INT64_MAX) {
-        return json_integer((json_int_t)number);
-    }
-    g_autofree char *text = parameter_format(parameter, number);
-    return json_of_text(text);
-}
 
 static json_t *parameter_json(const cw_parameter *parameter) {
     static const char *const types[] = {
@@ -30,7 +20,7 @@ static json_t *parameter_json(const cw_parameter *parameter) {
     return json_pack("{so ss so so so so so sb}", "name", json_of_text(parameter->name), "type",
                      parameter->type == PARAMETER_SET ? "set" : types[parameter->type], "summary",
                      json_of_text(parameter->summary), "default",
-                     catalog_value_json(parameter, parameter->value), "default_text",
+                     value_to_json(parameter, parameter->value), "default_text",
                      json_of_text(text), "range", json_of_text(range), "aliases", aliases, "design",
                      parameter->design);
 }

@@ -11,9 +11,6 @@ json_t *catalog_workload_json(const cw_workload *workload);
 json_t *catalog_topology_json(const struct topology *topology);
 json_t *catalog_machine_json(void);
 
-/* A value as JSON: a number, a boolean, or the name of a choice. */
-json_t *catalog_value_json(const cw_parameter *parameter, uint64_t number);
-
 void catalog_append_text(GString *out, const json_t *catalog, bool explained);
 
 #endif

@@ -42,6 +42,10 @@ const char *json_text_at(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
 
+uint64_t json_count_at(const json_t *object, const char *key) {
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}
+
 bool json_read(const json_t *json, GError **error, const char *format, ...) {
     json_error_t complaint;
     va_list arguments;

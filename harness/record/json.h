@@ -20,6 +20,9 @@ bool json_read_texts(const json_t *array, GPtrArray *texts);
 /* The string under a key; null if there is none. */
 const char *json_text_at(const json_t *object, const char *key);
 
+/* The size or count under a key; 0 if there is none. */
+uint64_t json_count_at(const json_t *object, const char *key);
+
 /* json_unpack, with its complaint as a GError. */
 bool json_read(const json_t *json, GError **error, const char *format, ...);
 

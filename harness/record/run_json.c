@@ -91,3 +91,14 @@ json_t *run_identity(const struct run *run) {
     return json_pack("{ss sI so so}", "place", place, "size", (json_int_t)run->size, "set", values,
                      "digests", digests);
 }
+
+json_t *value_to_json(const cw_parameter *parameter, uint64_t number) {
+    if (parameter->type == CW_SWITCH) {
+        return json_boolean(number != 0);
+    }
+    if ((parameter->type == CW_SIZE || parameter->type == CW_COUNT) && number <= INT64_MAX) {
+        return json_integer((json_int_t)number);
+    }
+    g_autofree char *text = parameter_format(parameter, number);
+    return json_of_text(text);
+}

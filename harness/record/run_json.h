@@ -21,4 +21,7 @@ json_t *run_identity(const struct run *run);
 /* `key=value` for each value that the scenario gave. */
 GPtrArray *run_given_settings(const struct run *run);
 
+/* A value as JSON: a number, a boolean, or the name of a choice. */
+json_t *value_to_json(const cw_parameter *parameter, uint64_t number);
+
 #endif

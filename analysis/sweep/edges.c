@@ -1,0 +1,133 @@
+#include "analysis/sweep/edges.h"
+
+/* How far a round follows an edge that has repeated twice. */
+enum { REPEATS_PER_ROUND = 32 };
+
+struct edge {
+    uint64_t at;
+    const struct outcome *before;
+    const struct outcome *after;
+};
+
+static GArray *find_edges(const struct axis *axis, outcome_likeness *same) {
+    GArray *edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
+    for (guint i = 1; i < axis->probes->len; i++) {
+        const struct probe *low = axis_probe(axis, i - 1);
+        const struct probe *high = axis_probe(axis, i);
+        if (high->value == low->value + 1 && !same(&low->outcome, &high->outcome) &&
+            !outcome_is_undecided(&low->outcome) && !outcome_is_undecided(&high->outcome)) {
+            const struct edge edge = {high->value, &low->outcome, &high->outcome};
+            g_array_append_val(edges, edge);
+        }
+    }
+    return edges;
+}
+
+static bool edge_joins(const struct edge *edge, const struct outcome *before,
+                       const struct outcome *after, outcome_likeness *same) {
+    return before != NULL && after != NULL && same(edge->before, before) &&
+           same(edge->after, after);
+}
+
+/* A size that has wrapped around below 0 is one that was never checked. */
+static bool recurs_at(const struct axis *axis, const struct edge *edge, uint64_t size,
+                      outcome_likeness *same) {
+    return edge_joins(edge, axis_outcome(axis, size - 1), axis_outcome(axis, size), same);
+}
+
+/* The shortest scale at which the edge has been seen again, or 0. */
+static uint64_t find_period(const struct axis *axis, const struct edge *edge,
+                            const struct scales *scales, outcome_likeness *same) {
+    uint64_t period = 0;
+    for (size_t i = 0; i < scales->count; i++) {
+        const uint64_t bytes = scales->bytes[i];
+        if ((period == 0 || bytes < period) && (recurs_at(axis, edge, edge->at - bytes, same) ||
+                                                recurs_at(axis, edge, edge->at + bytes, same))) {
+            period = bytes;
+        }
+    }
+    return period;
+}
+
+/* The first size at or above `floor` that is a whole number of periods from the edge. */
+static uint64_t first_repeat(const struct edge *edge, uint64_t period, uint64_t floor) {
+    return floor + (edge->at % period + period - floor % period) % period;
+}
+
+/* Two checks where a repeating edge would fall are cheaper than a bisection of large sizes. */
+static bool guess_edge(struct axis *axis, guint gap, const GArray *edges,
+                       const struct scales *scales) {
+    const struct probe *low = axis_probe(axis, gap);
+    const struct probe *high = axis_probe(axis, gap + 1);
+    for (guint i = 0; i < edges->len; i++) {
+        const struct edge *edge = &g_array_index(edges, struct edge, i);
+        const uint64_t period = edge_joins(edge, &low->outcome, &high->outcome, outcome_same_calls)
+                                    ? find_period(axis, edge, scales, outcome_same_calls)
+                                    : 0;
+        if (period == 0) {
+            continue;
+        }
+        const uint64_t guess = first_repeat(edge, period, low->value + 1);
+        /* If the last guess led to `low`, more would cross the gap one period at a time. */
+        if (guess > high->value || guess - low->value == period) {
+            return false;
+        }
+        axis_want_edge(axis, guess);
+        return true;
+    }
+    return false;
+}
+
+void edges_locate(struct axis *axis, const struct scales *scales) {
+    g_autoptr(GArray) edges = find_edges(axis, outcome_same_calls);
+    for (guint i = 0; i + 1 < axis->probes->len; i++) {
+        if (axis_hides_change(axis, i, outcome_same_calls) && !guess_edge(axis, i, edges, scales)) {
+            axis_halve(axis, i);
+        }
+    }
+}
+
+static void want_repeats(struct axis *axis, const struct edge *edge, uint64_t period) {
+    const bool behind = recurs_at(axis, edge, edge->at - period, outcome_same_path);
+    const bool ahead = recurs_at(axis, edge, edge->at + period, outcome_same_path);
+    const bool steady = recurs_at(axis, edge, edge->at - 2 * period, outcome_same_path) ||
+                        recurs_at(axis, edge, edge->at + 2 * period, outcome_same_path);
+    const uint64_t count = steady ? REPEATS_PER_ROUND : 1;
+    const uint64_t next = first_repeat(edge, period, MAX(edge->at + 1, axis->from));
+    for (uint64_t i = 0; i < count; i++) {
+        if (!ahead) {
+            axis_want_edge(axis, next + i * period);
+        }
+        if (!behind) {
+            axis_want_edge(axis, edge->at - (i + 1) * period);
+        }
+    }
+}
+
+/* Back to the last edge like it; or for the first, back to 0, as a first chunk would reach. */
+static uint64_t distance_back(const GArray *edges, guint index) {
+    const struct edge *edge = &g_array_index(edges, struct edge, index);
+    for (guint i = index; i-- > 0;) {
+        const struct edge *earlier = &g_array_index(edges, struct edge, i);
+        if (edge_joins(edge, earlier->before, earlier->after, outcome_same_path)) {
+            return edge->at - earlier->at;
+        }
+    }
+    return MAX(edge->at - 1, 1);
+}
+
+void edges_extrapolate(struct axis *axis, const struct scales *scales) {
+    g_autoptr(GArray) edges = find_edges(axis, outcome_same_path);
+    for (guint i = 0; i < edges->len; i++) {
+        const struct edge *edge = &g_array_index(edges, struct edge, i);
+        const uint64_t period = find_period(axis, edge, scales, outcome_same_path);
+        /* The period may be a constant in the protocol, or a parameter less a header. */
+        want_repeats(axis, edge, distance_back(edges, i));
+        if (period != 0) {
+            want_repeats(axis, edge, period);
+        }
+        for (size_t j = 0; period == 0 && j < scales->count; j++) {
+            want_repeats(axis, edge, scales->bytes[j]);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+#include "analysis/sweep/sizes.h"
+
+#include "analysis/sweep/edges.h"
+
+#include <xxhash.h>
+
+enum {
+    CONSECUTIVE_SIZES = 16, /* which show a dependence on alignment */
+    SUMMED_MULTIPLES = 3,
+    CERTAIN_MULTIPLES = 9,
+    /* At effort 1. These are checked as far as the allowance of transitions goes. */
+    SPARE_MULTIPLES = 64,
+    SPARE_SAMPLES = 16,
+    SPARE_TRANSITIONS = 250000,
+};
+
+enum stage { STAGE_LANDMARKS, STAGE_SPARES, STAGE_FOLLOW };
+
+struct planner {
+    struct size_plan plan;
+    enum stage stage;
+    uint64_t draws;
+};
+
+static uint64_t pick(uint64_t seed, uint64_t draw, uint64_t from, uint64_t to) {
+    const uint64_t words[] = {GUINT64_TO_LE(draw), GUINT64_TO_LE(from), GUINT64_TO_LE(to)};
+    return from + XXH3_64bits_withSeed(words, sizeof words, seed) % (to - from + 1);
+}
+
+static uint64_t draw(struct planner *planner, uint64_t from, uint64_t to) {
+    return pick(planner->plan.seed, ++planner->draws, from, to);
+}
+
+/* From 1, counting from the start of the whole range. */
+static uint64_t multiple(const struct size_plan *plan, size_t scale, uint64_t number) {
+    const uint64_t bytes = plan->scales.bytes[scale];
+    return ((MAX(plan->origin, 1) - 1) / bytes + number) * bytes;
+}
+
+static void want_multiples_and_sums(struct axis *axis, const struct size_plan *plan) {
+    const struct scales *scales = &plan->scales;
+    for (size_t i = 0; i < scales->count; i++) {
+        for (uint64_t number = 1; number <= CERTAIN_MULTIPLES; number++) {
+            axis_want_around(axis, multiple(plan, i, number));
+        }
+        for (size_t j = 0; j < scales->parameter_count; j++) {
+            const uint64_t other = scales->bytes[j];
+            for (uint64_t number = 1; other < scales->bytes[i] && number <= SUMMED_MULTIPLES;
+                 number++) {
+                axis_want_around(axis, multiple(plan, i, number) + other);
+                axis_want_around(axis, multiple(plan, i, number) - other);
+            }
+        }
+    }
+}
+
+/* One multiple of every scale, however far out the piece is. Where they can, scales share it. */
+static void want_one_multiple_each(struct axis *axis, const struct scales *scales) {
+    uint64_t largest = 1;
+    for (size_t i = 0; i < scales->count; i++) {
+        if (scales->bytes[i] <= (axis->to - axis->from) / 2) {
+            largest = MAX(largest, scales->bytes[i]);
+        }
+    }
+    const uint64_t anchor = (axis->from / largest + 1) * largest;
+    for (size_t i = 0; i < scales->count; i++) {
+        const uint64_t bytes = scales->bytes[i];
+        const uint64_t start = bytes <= largest ? anchor : axis->from;
+        axis_want_around(axis, (start + bytes - 1) / bytes * bytes);
+    }
+}
+
+static void want_landmarks(struct axis *axis, struct planner *planner) {
+    const struct size_plan *plan = &planner->plan;
+    axis_want(axis, axis->from);
+    axis_want(axis, axis->to);
+    for (uint64_t i = 1; i <= CONSECUTIVE_SIZES; i++) {
+        axis_want(axis, plan->origin + i);
+    }
+    for (uint64_t power = 1; power <= axis->to; power *= 2) {
+        axis_want_around(axis, power);
+        axis_want(axis, draw(planner, power, 2 * power - 1));
+    }
+    want_multiples_and_sums(axis, plan);
+    want_one_multiple_each(axis, &plan->scales);
+}
+
+/* Pays for each value that is wanted, at what the probe above it cost, until nothing is left. */
+static void keep_affordable(struct axis *axis, uint64_t transitions) {
+    g_autoptr(GHashTable) paid = g_hash_table_new(g_int64_hash, g_int64_equal);
+    guint kept = 0;
+    for (; kept < axis->wanted->len; kept++) {
+        uint64_t *value = &g_array_index(axis->wanted, uint64_t, kept);
+        const struct outcome *above = &axis_probe(axis, axis_seek(axis, *value))->outcome;
+        const uint64_t cost = g_hash_table_add(paid, value) ? above->transitions : 0;
+        if (cost > transitions || outcome_is_undecided(above)) {
+            break;
+        }
+        transitions -= cost;
+    }
+    g_array_set_size(axis->wanted, kept);
+}
+
+static void want_spares(struct axis *axis, struct planner *planner) {
+    const struct size_plan *plan = &planner->plan;
+    for (uint64_t number = 1; number <= (uint64_t)SPARE_MULTIPLES * plan->effort; number++) {
+        if (number % (SPARE_MULTIPLES / SPARE_SAMPLES) == 0) {
+            axis_want(axis, draw(planner, axis->from, axis->to));
+        }
+        for (size_t i = 0; i < plan->scales.parameter_count; i++) {
+            axis_want_around(axis, multiple(plan, i, number));
+        }
+    }
+    keep_affordable(axis, (uint64_t)SPARE_TRANSITIONS * plan->effort);
+}
+
+/* The size depends only on the stretch, so one whose bounds stand is not sampled again. */
+static void want_sample_of_each_stretch(struct axis *axis, uint64_t seed) {
+    g_autoptr(GArray) stretches = axis_stretches(axis);
+    for (guint i = 0; i < stretches->len; i++) {
+        const struct stretch *stretch = &g_array_index(stretches, struct stretch, i);
+        if (stretch->outcome.verdict != VERDICT_INCOMPLETE) {
+            axis_want(axis, pick(seed, 0, stretch->from, stretch->to));
+        }
+    }
+}
+
+static void plan_sizes(struct axis *axis) {
+    struct planner *planner = axis->planner;
+    if (planner->stage == STAGE_LANDMARKS) {
+        planner->stage = STAGE_SPARES;
+        want_landmarks(axis, planner);
+        return;
+    }
+    if (planner->stage == STAGE_SPARES) {
+        planner->stage = STAGE_FOLLOW;
+        want_spares(axis, planner);
+    }
+    if (axis->wanted->len == 0) {
+        edges_locate(axis, &planner->plan.scales);
+    }
+    if (axis->wanted->len == 0) {
+        edges_extrapolate(axis, &planner->plan.scales);
+    }
+    if (axis->wanted->len == 0) {
+        want_sample_of_each_stretch(axis, planner->plan.seed);
+    }
+}
+
+struct axis *size_axis_new(const struct scenario *scenario, const struct size_plan *plan,
+                           uint64_t from, uint64_t to) {
+    struct axis *axis = axis_new(scenario, NULL, from, to, plan_sizes);
+    axis->planner = g_memdup2(&(struct planner){.plan = *plan}, sizeof(struct planner));
+    return axis;
+}

@@ -1,0 +1,22 @@
+/* The wording that the analyses share. A document may come from a file, so any key may be absent.
+ */
+#ifndef REPORT_ANALYSES_WORDS_H
+#define REPORT_ANALYSES_WORDS_H
+
+#include "harness/record/json.h"
+
+const char *words_at(const json_t *object, const char *key, const char *otherwise);
+
+/* The rest return new strings. `smcuda, send on dual-ioh at 2,0 (SYS), peer_check=none`. */
+char *words_subject(const json_t *subject);
+
+/* `pass`, or `api-error 217`. */
+char *words_verdict(const json_t *outcome);
+
+/* `file.c:88: message`. */
+char *words_finding(const json_t *outcome);
+
+/* `4041..100MiB`, as --size reads it, or one size. */
+char *words_span(uint64_t from, uint64_t to);
+
+#endif
