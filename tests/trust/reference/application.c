@@ -97,15 +97,13 @@ struct work naive_application_completion(const struct referee *referee, int rank
                                          const struct finished_request *request) {
     const struct operation *operation = &program_of(referee, rank)->operations[request->operation];
     const struct range buffer = naive_application_buffer(referee, rank, operation->span.buffer);
-    struct work work = {
-        .kind = WORK_COMPLETE, .to = buffer, .from = buffer, .value = (uint16_t)request->operation};
+    struct work work = {.kind = WORK_COMPLETE, .to = buffer, .value = (uint16_t)request->operation};
+    g_assert(operation->kind == OP_RECEIVE || operation->message.overwrite);
     if (operation->kind == OP_RECEIVE) {
         const struct rank_program *source = program_of(referee, request->source);
+        work.from = buffer;
         write_pattern(request->source, &source->operations[request->expected_send].span,
                       work.bytes);
-    } else {
-        g_assert(operation->message.overwrite);
-        write_pattern(rank, &operation->span, work.bytes);
     }
     return work;
 }
@@ -132,7 +130,8 @@ static void begin_operation(struct referee *referee, int rank, const struct oper
         return;
     }
     const struct range buffer = naive_application_buffer(referee, rank, operation->span.buffer);
-    struct work work = naive_work_filling(buffer, BYTE_SPOILT);
+    struct work work = {.kind = operation->kind == OP_FREE ? WORK_FREE : WORK_PRODUCE,
+                        .to = buffer};
     switch (operation->kind) {
     case OP_PRODUCE:
         write_pattern(rank, &operation->span, work.bytes);
@@ -145,8 +144,6 @@ static void begin_operation(struct referee *referee, int rank, const struct oper
         post_receive(referee, rank, operation);
         break;
     case OP_FREE:
-        work.kind = WORK_FREE;
-        work.from = buffer;
         naive_memory_queue_free(referee, rank, ENGINE_APPLICATION, &work);
         break;
     default:

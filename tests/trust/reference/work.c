@@ -67,11 +67,22 @@ const struct work *naive_work_ready(struct referee *referee, int rank, int engin
     return work->optional || !is_held_back(referee, work) ? work : NULL;
 }
 
-static void require_contents(struct referee *referee, const struct work *work, const char *reason) {
-    if (work->from.size > 0 &&
-        memcmp(naive_memory_bytes(referee, work->from), work->bytes, work->from.size) != 0) {
-        referee_fail(referee, FINDING_WRONG_DATA, reason);
+static uint8_t *protocol_target(struct referee *referee, struct range to) {
+    uint8_t *bytes = naive_memory_bytes(referee, to);
+    if (naive_memory_object(referee, to)->sealed) {
+        referee_fail(referee, FINDING_WRONG_DATA, "a buffer is written that no receive covers");
     }
+    return bytes;
+}
+
+static void complete(struct referee *referee, int rank, const struct work *work) {
+    uint8_t *bytes = naive_memory_bytes(referee, work->to);
+    if (memcmp(bytes, work->bytes, work->from.size) != 0) {
+        referee_fail(referee, FINDING_WRONG_DATA, "a receive completed with the wrong bytes");
+    }
+    memset(bytes, BYTE_SPOILT, work->to.size);
+    naive_memory_object(referee, work->to)->sealed = true;
+    referee->world.ranks[rank].completed |= 1U << work->value;
 }
 
 static void take_effect(struct referee *referee, int rank, const struct work *work) {
@@ -79,11 +90,15 @@ static void take_effect(struct referee *referee, int rank, const struct work *wo
     const uint32_t value = work->value;
     switch ((enum work_kind)work->kind) {
     case WORK_COPY:
-        memmove(naive_memory_bytes(referee, work->to), naive_memory_bytes(referee, work->from),
+        memmove(protocol_target(referee, work->to), naive_memory_bytes(referee, work->from),
                 work->to.size);
         break;
     case WORK_WRITE:
+        memcpy(protocol_target(referee, work->to), work->bytes, work->to.size);
+        break;
+    case WORK_PRODUCE:
         memcpy(naive_memory_bytes(referee, work->to), work->bytes, work->to.size);
+        naive_memory_object(referee, work->to)->sealed = true;
         break;
     case WORK_STAGE: {
         struct work write = {.kind = WORK_WRITE, .to = work->to};
@@ -92,12 +107,9 @@ static void take_effect(struct referee *referee, int rank, const struct work *wo
         break;
     }
     case WORK_COMPLETE:
-        require_contents(referee, work, "a request completed with the wrong bytes");
-        memset(naive_memory_bytes(referee, work->to), BYTE_SPOILT, work->to.size);
-        self->completed |= 1U << value;
+        complete(referee, rank, work);
         break;
     case WORK_FREE:
-        require_contents(referee, work, "a buffer changed after its request completed");
         memset(naive_memory_bytes(referee, work->to), 0, work->to.size);
         naive_memory_object(referee, work->to)->freed = true;
         self->released = true;

@@ -42,6 +42,7 @@ struct object {
     uint8_t memory; /* a cw_memory */
     uint8_t size;
     bool guarded; /* an application's buffer: APP_GUARD_BYTES lie on each side of `bytes` */
+    bool sealed;  /* it holds a send, or its receive is complete: the protocol must not write it */
     bool freed;
     uint8_t pinned_by; /* a bit per rank */
     uint8_t opens[WORLD_RANKS];
@@ -132,9 +133,10 @@ enum work_kind {
     WORK_NOTHING, /* only waits for `after` */
     WORK_COPY,
     WORK_WRITE,    /* `bytes` */
+    WORK_PRODUCE,  /* the same, by the application */
     WORK_STAGE,    /* reads `from` now, and leaves writing `to` to the default stream */
     WORK_COMPLETE, /* request `value`; `from` must hold `bytes`, and `to` is spoilt */
-    WORK_FREE,     /* `to`; `from` must hold `bytes` */
+    WORK_FREE,     /* `to` */
     WORK_WAIT_FLAG,
     WORK_SET_FLAG,
     WORK_GATHER, /* waits until every rank has joined collective `value` */
