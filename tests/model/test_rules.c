@@ -93,9 +93,9 @@ START_TEST(a_sync_on_a_held_stream_blocks_its_rank) {
 END_TEST
 
 START_TEST(handlers_that_sync_can_share_a_bounce_buffer) {
-    EXPECT(PASS, "start0: tell @0 l0 h0; tell @0 l1 h1\n"
-                 "h0: copy_async pinned gpu s1; sync s1; cpu_copy host pinned\n"
-                 "h1: copy_async pinned gpu s2; sync s2; cpu_copy host pinned\n");
+    EXPECT(EXACT_PASS, "start0: tell @0 l0 h0; tell @0 l1 h1\n"
+                       "h0: copy_async pinned gpu s1; sync s1; cpu_copy host pinned\n"
+                       "h1: copy_async pinned gpu s2; sync s2; cpu_copy host pinned\n");
     EXPECT(RACE, "start0: tell @0 l0 h0; tell @0 l1 h1\n"
                  "h0: copy_async pinned gpu s1; sync s1; cpu_copy host pinned\n"
                  "h1: copy_async pinned gpu s2\n");
@@ -364,8 +364,8 @@ END_TEST
 
 /* Only the lane's depth orders the two writes, and no clock follows that. */
 START_TEST(a_race_with_no_real_schedule_is_not_reported) {
-    EXPECT(PASS, "start0: tell @1 l2 h0; tell @1 l2 h0; ? memset_async shared0 s1\n"
-                 "start1: memset_async shared0 s1; sync s1\n");
+    EXPECT(EXACT_PASS, "start0: tell @1 l2 h0; tell @1 l2 h0; ? memset_async shared0 s1\n"
+                       "start1: memset_async shared0 s1; sync s1\n");
     EXPECT(RACE, "start0: tell @1 l2 h0; tell @1 l2 h0; ? memset_async shared0 s1\n"
                  "start1: memset_async shared0 s1\n");
 }

@@ -2,10 +2,12 @@
 
 #include "tests/trust/random/comparison.h"
 
+#include <string.h>
+
 enum { STATES_MAX = 500000 };
 
 static bool gives(const struct opinion *opinion, unsigned outcome) {
-    if (outcome == PASS) {
+    if (outcome == PASS || outcome == EXACT_PASS) {
         return opinion->verdict == VERDICT_PASS;
     }
     return opinion->verdict == VERDICT_FAIL && (outcome & (1U << opinion->kind)) != 0;
@@ -18,6 +20,10 @@ void expect_script(unsigned outcome, const char *text, const char *file, int lin
     for (int judge = 0; judge < (comparison.needs_clocks ? JUDGE_REFERENCE : JUDGE_COUNT);
          judge++) {
         met &= gives(&comparison.opinions[judge], outcome);
+    }
+    const struct opinion *reduced = &comparison.opinions[JUDGE_REDUCED];
+    if (reduced->verdict == VERDICT_PASS) {
+        met &= (strstr(reduced->reason, "exact search") != NULL) == (outcome == EXACT_PASS);
     }
     g_autofree char *verdicts = comparison_format(&comparison);
     ck_assert_msg(met, "%s:%d: not as expected:\n%s%s", file, line, verdicts, text);

@@ -7,7 +7,8 @@
 
 /* What a script should give: a pass, or a finding of any of these kinds. */
 enum {
-    PASS = 0,
+    PASS = 0,                             /* with no need of the exact search */
+    EXACT_PASS = 1 << FINDING_KIND_COUNT, /* after it has cleared a false suspicion */
     API_ERROR = 1 << FINDING_API_ERROR,
     HANG = 1 << FINDING_HANG,
     RACE = 1 << FINDING_RACE,

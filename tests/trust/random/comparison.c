@@ -23,7 +23,7 @@ static void ask_model(const struct run *run, enum judge judge, uint32_t max_stat
         const struct finding *finding = result->findings->pdata[0];
         opinion->kind = finding->kind;
         g_strlcpy(opinion->reason, finding->message, sizeof opinion->reason);
-    } else if (result->verdict == VERDICT_INCOMPLETE && result->coverage != NULL) {
+    } else if (result->coverage != NULL) {
         g_strlcpy(opinion->reason, result->coverage, sizeof opinion->reason);
     }
     g_autofree char *complaint = replay_complaint(run, result, comparison->needs_clocks);

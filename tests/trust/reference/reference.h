@@ -16,7 +16,7 @@
 struct opinion {
     enum verdict verdict; /* incomplete if it ran out of room, or the headers allow either answer */
     enum finding_kind kind;
-    char reason[256]; /* for any verdict but a pass */
+    char reason[256];
     uint32_t states;
 };
 

@@ -1,0 +1,87 @@
+/* Scripts on which the searches and the reference once disagreed, as causeway-compare shrank them.
+ * script.h has the notation. */
+#include "tests/trust/expect.h"
+
+START_TEST(a_copy_queued_before_a_blocking_one_races_with_it) {
+    EXPECT(RACE, "start0: tell @0 l3 h0; tell @0 l2 h1\n"
+                 "h0: copy host gpu\n"
+                 "h1: memset_async gpu s1; record e2 s1\n");
+}
+END_TEST
+
+START_TEST(a_handler_behind_a_blocked_one_is_not_forgotten) {
+    EXPECT(RACE, "start0: tell @0 l2 h0\n"
+                 "start1: tell @0 l2 h2; tell @0 l2 h2\n"
+                 "h0: poll_event e0\n"
+                 "h2: copy host gpu.lo; tell @0 l2 h3\n"
+                 "h3: memset_async gpu s2\n");
+}
+END_TEST
+
+START_TEST(a_slot_is_refilled_while_its_reader_waits_on_the_host) {
+    EXPECT(RACE | WRONG_DATA,
+           "app0: send t0 @1 device; wait t0; receive t1 @1 device\n"
+           "app1: receive_any t0 @0 device; send t1 @0 device\n"
+           "send0: announce; copy_async shared0 user s2; stream_set f0 1 s2; complete_on s2\n"
+           "send1: announce\n"
+           "match0: wait_flag f0 >=1; copy_async user shared0 s2; sync s2; complete\n"
+           "match1: tell @1 l1 h0\n"
+           "h0: copy shared0 user; complete; tell @0 l1 h1\n"
+           "h1: copy_async user shared0 s1; record e1 s1; poll_event e1; complete\n");
+}
+END_TEST
+
+START_TEST(a_slot_is_refilled_while_its_reader_waits_on_a_stream) {
+    EXPECT(RACE | WRONG_DATA,
+           "app0: receive t0 @1 host; send t1 @1 pinned\n"
+           "app1: send t0 @0 device; wait t0; receive t1 @0 host\n"
+           "send0: announce; copy shared0 user; store f0 1; complete\n"
+           "send1: announce\n"
+           "match0: stream_wait f0 >=1 s0; copy_async user shared0 s0; complete_on s0\n"
+           "match1: tell @0 l1 h0\n"
+           "h0: cpu_copy shared0 user; complete; tell @1 l0 h1\n"
+           "h1: cpu_copy user shared0; complete\n");
+}
+END_TEST
+
+START_TEST(a_race_is_found_beside_a_polling_progress_handler) {
+    EXPECT(RACE | WRONG_DATA,
+           "app0: receive t0 @1 host; send t1 @1 device\n"
+           "app1: send t0 @0 host; wait t0; receive t1 @0 device\n"
+           "progress0: fetch c1; query s1; ! stash c1; ! stop; complete\n"
+           "send0: register n0 user; announce\n"
+           "send1: announce; copy_async shared1 user s1; stash c1\n"
+           "match0: alloc pinned; register n1 fresh; get n1 n0 h0\n"
+           "match1: copy pinned shared1; cpu_copy host pinned; copy user host; sync s0; complete\n"
+           "h0: copy_async user fresh s0; deregister n1; complete; ! tell @1 l0 h1\n"
+           "h1: deregister n0; complete\n");
+}
+END_TEST
+
+START_TEST(a_record_on_an_idle_stream_is_work) {
+    EXPECT(ASSERTION, "start1: record e2 s1; query s1; ! fail\n");
+    EXPECT(ASSERTION, "start1: when_done s3 h3; query s3; ! fail\n");
+}
+END_TEST
+
+START_TEST(a_send_buffer_is_not_the_protocols_to_write) {
+    EXPECT(WRONG_DATA, "app0: receive t0 @1 device\n"
+                       "app1: send t0 @0 device\n"
+                       "send0: copy shared0 user; copy user.lo pinned; complete; announce\n"
+                       "match0: copy user shared0; complete\n");
+    EXPECT(WRONG_DATA, "app0: receive t0 @1 device\n"
+                       "app1: send t0 @0 device\n"
+                       "send0: copy shared0 user; copy user shared0; complete; announce\n"
+                       "match0: copy user shared0; complete\n");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_copy_queued_before_a_blocking_one_races_with_it);
+    tcase_add_test(tests, a_handler_behind_a_blocked_one_is_not_forgotten);
+    tcase_add_test(tests, a_slot_is_refilled_while_its_reader_waits_on_the_host);
+    tcase_add_test(tests, a_slot_is_refilled_while_its_reader_waits_on_a_stream);
+    tcase_add_test(tests, a_race_is_found_beside_a_polling_progress_handler);
+    tcase_add_test(tests, a_record_on_an_idle_stream_is_work);
+    tcase_add_test(tests, a_send_buffer_is_not_the_protocols_to_write);
+}
