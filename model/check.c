@@ -87,6 +87,7 @@ static enum rung climb(struct check *check, enum rung rung) {
     } else if (ending != ENDING_OUTDATED) {
         rung = after_suspicion(check, &search, ending);
     }
+    study_withdraw_trust(check->study);
     search_clear(&search);
     machine_free(search.machine);
     return rung;

@@ -17,8 +17,7 @@ void footprints_clear(struct footprints *footprints) {
     }
     LIST_FREE(footprints->resources);
     LIST_FREE(footprints->rivals);
-    LIST_FREE(footprints->rival_sources);
-    LIST_FREE(footprints->stamps);
+    LIST_FREE(footprints->rival_users);
 }
 
 bool uses_conflict(uint32_t first, uint32_t second) {
@@ -27,39 +26,49 @@ bool uses_conflict(uint32_t first, uint32_t second) {
            ((second & USE_READ) != 0 && uses_change(first));
 }
 
+static void note_growth(struct footprints *footprints) {
+    footprints->grew = true;
+    footprints->version++;
+    footprints->rival_users.count = 0;
+}
+
 static void learn_touch(struct footprints *footprints, uint32_t source, struct touch touch) {
     struct resource *resource = &LIST_AT(footprints->resources, touch.slot);
+    const uint32_t clock = machine_clock_of(footprints->machine, source);
     uint32_t position = 0;
     while (position < resource->users.count && resource->users.items[position].source != source) {
         position++;
     }
     if (position == resource->users.count) {
-        LIST_ADD(resource->users, (struct user){source, 0});
+        LIST_ADD(resource->users, (struct user){source, 0, clock});
     }
-    const uint32_t added = touch.uses & ~resource->users.items[position].uses;
+    struct user *user = &resource->users.items[position];
+    const uint32_t added = clock > user->until ? touch.uses | user->uses : touch.uses & ~user->uses;
     if (added == 0) {
         return;
     }
-    resource->users.items[position].uses |= added;
+    user->uses |= added;
+    user->until = MAX(user->until, clock);
     bool matters = resource->was_awaited && uses_change(added);
     for (uint32_t i = 0; i < resource->users.count; i++) {
         matters = matters || (i != position && uses_conflict(added, resource->users.items[i].uses));
     }
     if (matters) {
-        footprints->grew = true;
-        footprints->version++;
-        footprints->rival_sources.count = 0;
+        note_growth(footprints);
     }
 }
 
-/* A handler that blocks can keep a source from ever running, and so from being seen to need the
- * rank. Every source therefore reads its rank's lock from the moment that it exists. */
+static bool runs_alone(enum key_kind kind) {
+    return kind == KEY_INIT || kind == KEY_OPENING || kind == KEY_FINALIZE;
+}
+
+/* A handler that blocks can keep another from ever running, and so from being seen to need the
+ * rank. Each therefore reads its rank's lock from the moment that it exists. */
 static void learn_new_sources(struct footprints *footprints) {
     const struct machine *machine = footprints->machine;
     for (; footprints->sources_known < machine->sources.count; footprints->sources_known++) {
         const struct source *source = &machine->sources.items[footprints->sources_known];
-        const enum key_kind kind = source->key.kind;
-        if (source->lock != 0 && kind != KEY_INIT && kind != KEY_OPENING && kind != KEY_FINALIZE) {
+        if (source->lock != 0 && !runs_alone(source->key.kind)) {
             learn_touch(footprints, footprints->sources_known,
                         (struct touch){source->lock, USE_READ});
         }
@@ -72,62 +81,100 @@ void footprints_learn(struct footprints *footprints, uint32_t source, struct mov
     }
     move->learned_by = footprints->identity;
     learn_new_sources(footprints);
-    const struct blob blob = blobs_get(&footprints->machine->study->blobs, move->touches);
+    struct study *study = footprints->machine->study;
+    const struct blob blob = blobs_get(&study->blobs, move->touches);
     const struct touch *touches = blob.bytes;
     for (size_t i = 0; i < blob.size / sizeof *touches; i++) {
+        const slot_id slot = touches[i].slot;
         const uint32_t read = (touches[i].uses & USE_SETTLED) != 0 ? USE_READ : 0;
-        learn_touch(
-            footprints, source,
-            (struct touch){touches[i].slot, (touches[i].uses & ~(uint32_t)USE_SETTLED) | read});
-    }
-}
-
-static void collect_rivals(struct footprints *footprints, struct touch touch) {
-    const struct resource *resource = &footprints->resources.items[touch.slot];
-    for (uint32_t i = 0; touch.uses != USE_SETTLED && i < resource->users.count; i++) {
-        const struct user user = resource->users.items[i];
-        if (uses_conflict(touch.uses, user.uses) &&
-            LIST_AT(footprints->stamps, user.source) != footprints->stamp) {
-            footprints->stamps.items[user.source] = footprints->stamp;
-            LIST_ADD(footprints->rival_sources, user.source);
+        learn_touch(footprints, source,
+                    (struct touch){slot, (touches[i].uses & ~(uint32_t)USE_SETTLED) | read});
+        struct resource *resource = &footprints->resources.items[slot];
+        if (move->may_do_nothing && !resource->is_read_unseen) {
+            resource->is_read_unseen = true;
+            if (LIST_AT(study->lessons.trusted, slot)) {
+                note_growth(footprints);
+            }
         }
     }
 }
 
-struct sources footprints_rivals(struct footprints *footprints, const struct move *move) {
+static void add_rival(struct footprints *footprints, uint32_t first, struct user user) {
+    for (uint32_t i = first; i < footprints->rival_users.count; i++) {
+        struct user *known = &footprints->rival_users.items[i];
+        if (known->source == user.source) {
+            known->until = MAX(known->until, user.until);
+            return;
+        }
+    }
+    LIST_ADD(footprints->rival_users, user);
+}
+
+/* Whether two sources that take turns with the resource conflict over it. */
+static bool is_shared(const struct footprints *footprints, const struct resource *resource) {
+    uint32_t uses = 0;
+    for (uint32_t i = 0; i < resource->users.count; i++) {
+        const struct user user = resource->users.items[i];
+        if (runs_alone(footprints->machine->sources.items[user.source].key.kind)) {
+            continue;
+        }
+        if (uses != 0 && uses_conflict(uses, user.uses)) {
+            return true;
+        }
+        uses |= user.uses;
+    }
+    return false;
+}
+
+/* A cell that is handed along by messages, as a request's is, has many users and no races. */
+static bool is_trusted(struct footprints *footprints, slot_id slot) {
+    const struct resource *resource = &footprints->resources.items[slot];
+    return !footprints->machine->mode.fine && !resource->is_read_unseen &&
+           is_shared(footprints, resource) && study_trust(footprints->machine->study, slot);
+}
+
+static void collect_rivals(struct footprints *footprints, uint32_t first, struct touch touch) {
+    const struct resource *resource = &footprints->resources.items[touch.slot];
+    if (touch.uses == USE_SETTLED || is_trusted(footprints, touch.slot)) {
+        return;
+    }
+    for (uint32_t i = 0; i < resource->users.count; i++) {
+        if (uses_conflict(touch.uses, resource->users.items[i].uses)) {
+            add_rival(footprints, first, resource->users.items[i]);
+        }
+    }
+}
+
+struct users footprints_rivals(struct footprints *footprints, const struct move *move) {
     struct rivals *rivals = &LIST_AT(footprints->rivals, move->touches);
     if (rivals->version != footprints->version) {
         const struct blob blob = blobs_get(&footprints->machine->study->blobs, move->touches);
         const struct touch *touches = blob.bytes;
         rivals->version = footprints->version;
-        rivals->first = footprints->rival_sources.count;
-        footprints->stamp++;
+        rivals->first = footprints->rival_users.count;
         for (size_t i = 0; i < blob.size / sizeof *touches; i++) {
-            collect_rivals(footprints, touches[i]);
+            collect_rivals(footprints, rivals->first, touches[i]);
         }
-        rivals->count = footprints->rival_sources.count - rivals->first;
+        rivals->count = footprints->rival_users.count - rivals->first;
     }
     if (rivals->count == 0) {
-        return (struct sources){NULL, 0};
+        return (struct users){NULL, 0};
     }
-    return (struct sources){&footprints->rival_sources.items[rivals->first], rivals->count};
+    return (struct users){&footprints->rival_users.items[rivals->first], rivals->count};
 }
 
-/* Sources that run only before or after the rest tie nothing together. */
-static uint32_t count_tied(const struct footprints *footprints, const struct resource *resource) {
-    uint32_t tied = 0;
-    uint32_t uses = 0;
-    bool conflicts = false;
-    for (uint32_t i = 0; i < resource->users.count; i++) {
-        const struct user user = resource->users.items[i];
-        const enum key_kind kind = footprints->machine->sources.items[user.source].key.kind;
-        if (kind != KEY_INIT && kind != KEY_OPENING && kind != KEY_FINALIZE) {
-            conflicts = conflicts || (uses != 0 && uses_conflict(uses, user.uses));
-            uses |= user.uses;
-            tied++;
-        }
+static uint32_t count_tied(const struct footprints *footprints, slot_id slot) {
+    const struct resource *resource = &footprints->resources.items[slot];
+    struct lessons *lessons = &footprints->machine->study->lessons;
+    if (!is_shared(footprints, resource) || LIST_AT(lessons->trusted, slot)) {
+        return 0;
     }
-    return conflicts ? tied : 0;
+    uint32_t tied = 0;
+    for (uint32_t i = 0; i < resource->users.count; i++) {
+        const uint32_t source = resource->users.items[i].source;
+        tied += !runs_alone(footprints->machine->sources.items[source].key.kind);
+    }
+    return tied;
 }
 
 static struct phrase phrase_of_resource(const struct study *study, struct key key) {
@@ -159,7 +206,7 @@ char *footprints_describe_knot(const struct footprints *footprints) {
     char *knot = NULL;
     uint32_t most = 1;
     for (slot_id slot = 0; slot < footprints->resources.capacity; slot++) {
-        const uint32_t tied = count_tied(footprints, &footprints->resources.items[slot]);
+        const uint32_t tied = count_tied(footprints, slot);
         if (tied <= most) {
             continue;
         }

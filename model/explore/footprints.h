@@ -8,15 +8,17 @@
 struct user {
     uint32_t source;
     uint32_t uses;
+    uint32_t until; /* its clock at its last use: an application is done with it after that */
 };
 
 struct resource {
     LIST(struct user) users;
-    bool was_awaited; /* some stubborn set relied on knowing who changes it */
+    bool is_read_unseen; /* by a step that does nothing, which no analysis can check */
+    bool was_awaited;    /* some stubborn set relied on knowing who changes it */
 };
 
-struct sources {
-    const uint32_t *items;
+struct users {
+    const struct user *items;
     uint32_t count;
 };
 
@@ -34,9 +36,7 @@ struct footprints {
     bool grew; /* in a way that could have changed an earlier stubborn set */
     uint32_t version;
     LIST(struct rivals) rivals; /* by a move's `touches` */
-    id_list rival_sources;
-    id_list stamps; /* by source */
-    uint32_t stamp;
+    LIST(struct user) rival_users;
 };
 
 void footprints_init(struct footprints *footprints, struct machine *machine);
@@ -45,10 +45,14 @@ void footprints_clear(struct footprints *footprints);
 void footprints_learn(struct footprints *footprints, uint32_t source, struct move *move);
 
 /* The sources whose steps may not commute with this move. Valid until the next call. */
-struct sources footprints_rivals(struct footprints *footprints, const struct move *move);
+struct users footprints_rivals(struct footprints *footprints, const struct move *move);
 
 static inline bool uses_change(uint32_t uses) {
     return (uses & ~(uint32_t)USE_READ) != 0;
+}
+
+static inline bool user_is_done(const struct machine *machine, struct user user) {
+    return machine_clock_of(machine, user.source) > user.until;
 }
 
 bool uses_conflict(uint32_t first, uint32_t second);

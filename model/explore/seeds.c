@@ -59,7 +59,7 @@ static int compare_seeds(const void *first, const void *second) {
     return one->source < other->source ? -1 : 1;
 }
 
-void seeds_order(const struct footprints *footprints, id_list *seeds, id_list *clusters) {
+void seeds_order(const struct footprints *footprints, id_list *seeds) {
     const struct machine *machine = footprints->machine;
     const uint32_t count = machine->sources.count;
     g_autofree struct seed *all = g_new(struct seed, count);
@@ -71,7 +71,6 @@ void seeds_order(const struct footprints *footprints, id_list *seeds, id_list *c
     }
     for (uint32_t source = 0; source < count; source++) {
         all[source].cluster = cluster_of(all, source);
-        LIST_AT(*clusters, source) = all[source].cluster;
     }
     qsort(all, count, sizeof *all, compare_seeds);
     seeds->count = 0;

@@ -6,8 +6,7 @@
 
 #include "model/explore/footprints.h"
 
-/* Replaces `seeds` with every source but SOURCE_QUIET. In `clusters`, by source, those of one
- * connection get the same number. */
-void seeds_order(const struct footprints *footprints, id_list *seeds, id_list *clusters);
+/* Replaces `seeds` with every source but SOURCE_QUIET. */
+void seeds_order(const struct footprints *footprints, id_list *seeds);
 
 #endif

@@ -4,7 +4,7 @@
 
 #define NO_SOURCE UINT32_MAX
 
-enum { STRANGER_COST = 256 };
+enum { ENABLED_COST = 16 };
 
 void stubborn_init(struct stubborn *stubborn, struct machine *machine) {
     *stubborn = (struct stubborn){.machine = machine};
@@ -14,7 +14,6 @@ void stubborn_init(struct stubborn *stubborn, struct machine *machine) {
 void stubborn_clear(struct stubborn *stubborn) {
     footprints_clear(&stubborn->footprints);
     LIST_FREE(stubborn->seeds);
-    LIST_FREE(stubborn->clusters);
     LIST_FREE(stubborn->notes);
     LIST_FREE(stubborn->members);
     LIST_FREE(stubborn->undecided);
@@ -23,7 +22,7 @@ void stubborn_clear(struct stubborn *stubborn) {
 }
 
 void stubborn_begin_pass(struct stubborn *stubborn) {
-    seeds_order(&stubborn->footprints, &stubborn->seeds, &stubborn->clusters);
+    seeds_order(&stubborn->footprints, &stubborn->seeds);
     stubborn->footprints.grew = false;
 }
 
@@ -59,8 +58,9 @@ static void include_changers(struct stubborn *stubborn, slot_id slot) {
     struct resource *resource = &LIST_AT(stubborn->footprints.resources, slot);
     resource->was_awaited = true;
     for (uint32_t i = 0; i < resource->users.count; i++) {
-        if (uses_change(resource->users.items[i].uses)) {
-            include(stubborn, resource->users.items[i].source);
+        const struct user user = resource->users.items[i];
+        if (uses_change(user.uses) && !user_is_done(stubborn->machine, user)) {
+            include(stubborn, user.source);
         }
     }
 }
@@ -87,9 +87,11 @@ static void expand(struct stubborn *stubborn, uint32_t source) {
         include_changers(stubborn, machine_obstacle(stubborn->machine, source));
     } else if (move->outcome_count > 0) {
         LIST_ADD(stubborn->enabled, source);
-        const struct sources rivals = footprints_rivals(&stubborn->footprints, move);
+        const struct users rivals = footprints_rivals(&stubborn->footprints, move);
         for (uint32_t i = 0; i < rivals.count; i++) {
-            include(stubborn, rivals.items[i]);
+            if (!user_is_done(stubborn->machine, rivals.items[i])) {
+                include(stubborn, rivals.items[i].source);
+            }
         }
         if (races_with_finalizing(stubborn->machine, source)) {
             LIST_ADD(stubborn->undecided, source);
@@ -104,17 +106,23 @@ static void expand(struct stubborn *stubborn, uint32_t source) {
     }
 }
 
-/* Lower is better: few newcomers, and above all none from another connection than the seed's. */
-static uint32_t cost_of_waiting(struct stubborn *stubborn, slot_id slot) {
-    const struct resource *resource = &LIST_AT(stubborn->footprints.resources, slot);
-    const uint32_t home = LIST_AT(stubborn->clusters, stubborn->members.items[0]);
+/* What waiting for a slot would add to the closure, leaving further decisions aside. */
+static uint32_t cost_of_waiting(struct stubborn *stubborn, slot_id slot, uint32_t limit) {
+    const uint32_t members = stubborn->members.count;
+    const uint32_t enabled = stubborn->enabled.count;
+    const uint32_t undecided = stubborn->undecided.count;
     uint32_t cost = 0;
-    for (uint32_t i = 0; i < resource->users.count; i++) {
-        const struct user user = resource->users.items[i];
-        if (uses_change(user.uses) && !is_member(stubborn, user.source)) {
-            cost += LIST_AT(stubborn->clusters, user.source) == home ? 1 : STRANGER_COST;
-        }
+    include_changers(stubborn, slot);
+    for (uint32_t next = members; next < stubborn->members.count && cost < limit; next++) {
+        expand(stubborn, stubborn->members.items[next]);
+        cost = (stubborn->enabled.count - enabled) * ENABLED_COST +
+               (stubborn->undecided.count - undecided);
     }
+    while (stubborn->members.count > members) {
+        stubborn->notes.items[stubborn->members.items[--stubborn->members.count]].closure = 0;
+    }
+    stubborn->enabled.count = enabled;
+    stubborn->undecided.count = undecided;
     return cost;
 }
 
@@ -131,7 +139,7 @@ static bool decide(struct stubborn *stubborn, uint32_t source) {
     for (size_t i = 0; i < needed.count && lowest > 0; i++) {
         const slot_id slot = needed.items[i];
         const uint32_t cost =
-            machine->values.items[slot] == 0 ? cost_of_waiting(stubborn, slot) : UINT32_MAX;
+            machine->values.items[slot] == 0 ? cost_of_waiting(stubborn, slot, lowest) : UINT32_MAX;
         if (cost < lowest) {
             best = slot;
             lowest = cost;

@@ -15,8 +15,7 @@ struct source_notes {
 struct stubborn {
     struct machine *machine;
     struct footprints footprints;
-    id_list seeds;    /* sources, in the order in which they are tried */
-    id_list clusters; /* by source */
+    id_list seeds; /* sources, in the order in which they are tried */
     LIST(struct source_notes) notes;
     uint32_t state;
     uint32_t closure;

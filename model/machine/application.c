@@ -194,7 +194,7 @@ static void store_position(struct host *host, struct app_position position) {
     struct world *world = host->world;
     world->progress.operation = position.operation;
     world_poke(world, world_slot(world, KEY_POSITION, host_rank(host), 0, 0),
-               blobs_pack(&world->study->blobs, &position, sizeof position));
+               position.operation * 2 + position.is_waiting);
 }
 
 static void begin_waiting(struct host *host, const struct operation *wait, uint32_t index) {
@@ -234,10 +234,9 @@ void actor_run_application(struct host *host) {
     actor_await(world, is_opening ? KEY_INIT : KEY_OPENING);
 
     const struct rank_program *program = program_of(host);
-    struct app_position position;
-    blobs_unpack(&world->study->blobs,
-                 world_peek(world, world_slot(world, KEY_POSITION, host_rank(host), 0, 0)),
-                 sizeof position, &position);
+    const uint32_t clock =
+        world_peek(world, world_slot(world, KEY_POSITION, host_rank(host), 0, 0));
+    struct app_position position = {clock / 2, clock % 2};
     if (position.is_waiting) {
         finish_waiting(host, &program->operations[position.operation++]);
     }

@@ -94,8 +94,14 @@ void *cells_fetch(struct host *host, const struct cell_name *name, size_t size, 
         }
     }
     const struct fetched_cell cell = {
-        slot, world_read(world, slot), name->type, take_fenced(host, size), size, read_only};
+        slot,      world_read(world, slot), name->type, take_fenced(host, size), size,
+        read_only, world->orders.count};
     blobs_unpack(&world->study->blobs, cell.value, size, cell.bytes);
+    /* Ahead of the acquire, so that a cell cannot vouch for its own order. */
+    if (!world->machine->mode.fine) {
+        world_access_word(world, ORDER_READ, KNOWER_HOST, world->source.slot, slot,
+                          TRAIT_CONTENTION | TRAIT_CELL);
+    }
     world_order(world, ORDER_ACQUIRE, KNOWER_HOST, slot, 0);
     LIST_ADD(cells->fetched, cell);
     return cell.bytes;
@@ -152,6 +158,9 @@ static void commit_cell(struct host *host, const struct fetched_cell *cell) {
     g_strlcat(what, cell->type, sizeof what);
     cells_check_pointers(host, cell->bytes, cell->size, what);
     world_write(world, cell->slot, value);
+    if (!world->machine->mode.fine) {
+        world->orders.items[cell->access].kind = ORDER_WRITE;
+    }
     world_order(world, ORDER_PUBLISH, KNOWER_HOST, cell->slot, 0);
 }
 

@@ -13,6 +13,7 @@ struct fetched_cell {
     uint8_t *bytes;
     size_t size;
     bool read_only;
+    uint32_t access; /* its effect in the world's `orders` */
 };
 
 struct cells {

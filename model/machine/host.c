@@ -169,9 +169,7 @@ void host_share(struct host *host, slot_id slot, enum order_kind access) {
         host_be_visible(host);
         return;
     }
-    world_order(world, access, KNOWER_HOST, contention, TRAIT_CONTENTION);
-    LIST_LAST(world->orders).agent = world->source.slot;
-    LIST_LAST(world->orders).end = 1;
+    world_access_word(world, access, KNOWER_HOST, world->source.slot, contention, TRAIT_CONTENTION);
 }
 
 void host_may_block(struct host *host) {

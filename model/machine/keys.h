@@ -31,7 +31,7 @@ enum key_kind {
 
     KEY_LOCK,      /* the source whose handler holds the rank */
     KEY_PAUSE,     /* source: struct pause */
-    KEY_POSITION,  /* struct app_position */
+    KEY_POSITION,  /* twice the application's operation, plus one while it waits there */
     KEY_CONTEXT,   /* set once the application has chosen its device */
     KEY_CELL,      /* type, path, index */
     KEY_POSTED,    /* peer, or -1 for all: a queue of receives */

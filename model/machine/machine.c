@@ -68,6 +68,9 @@ slot_id machine_source(struct machine *machine, struct key key) {
         source.lock = machine_slot(machine, (struct key){.kind = KEY_LOCK, .rank = key.rank});
         source.opening = machine_slot(machine, (struct key){.kind = KEY_OPENING, .rank = key.rank});
     }
+    if (key.kind == KEY_APPLICATION) {
+        source.clock = machine_slot(machine, (struct key){.kind = KEY_POSITION, .rank = key.rank});
+    }
     LIST_ADD(machine->sources, source);
     machine->source_numbers.items[slot] = machine->sources.count;
     return slot;

@@ -21,6 +21,7 @@ struct source {
     slot_id pause;
     slot_id lock;     /* of its rank, if it runs on the host */
     slot_id opening;  /* likewise */
+    slot_id clock;    /* its value never falls; slot 0 for all but applications */
     bool needs_queue; /* it has nothing to do unless its queue is filled or it is paused */
     struct key key;
 };
@@ -59,6 +60,10 @@ static inline bool machine_source_is_idle(const struct machine *machine, uint32_
     const struct source *source = &machine->sources.items[number];
     return source->needs_queue &&
            (machine->values.items[source->slot] | machine->values.items[source->pause]) == 0;
+}
+
+static inline uint32_t machine_clock_of(const struct machine *machine, uint32_t source) {
+    return machine->values.items[machine->sources.items[source].clock];
 }
 
 /* A slot that must change before an idle source can move: its rank's, if that can be said. */

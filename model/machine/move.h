@@ -78,6 +78,7 @@ struct move {
      * `waits_for_all`, until every one of them is set. */
     uint32_t waits;
     bool waits_for_all;
+    bool may_do_nothing; /* and then what it read shows in no outcome */
     uint32_t learned_by; /* a search's own note that it has seen this footprint */
 };
 

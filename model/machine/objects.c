@@ -51,13 +51,6 @@ slot_id lifetime_of_object(struct world *world, slot_id object) {
     return lifetime_slot(world, LIFETIME_OBJECT, facts.rank, object, 0);
 }
 
-static void note_access(struct world *world, enum order_kind kind, enum knower knower,
-                        slot_id agent, slot_id lifetime) {
-    world_order(world, kind, knower, lifetime, TRAIT_LIFETIME);
-    LIST_LAST(world->orders).agent = agent;
-    LIST_LAST(world->orders).end = 1;
-}
-
 void lifetime_restart(struct world *world, slot_id lifetime) {
     if (world_read(world, lifetime) != 0) {
         world_write(world, lifetime, 0);
@@ -69,7 +62,8 @@ void lifetime_end(struct host *host, slot_id lifetime) {
     struct world *world = host->world;
     host_share(host, lifetime, ORDER_WRITE);
     world_write(world, lifetime, 1);
-    note_access(world, ORDER_WRITE, KNOWER_HOST, world->source.slot, lifetime);
+    world_access_word(world, ORDER_WRITE, KNOWER_HOST, world->source.slot, lifetime,
+                      TRAIT_LIFETIME);
     world_order(world, ORDER_PUBLISH, KNOWER_HOST, lifetime, 0);
 }
 
@@ -104,5 +98,5 @@ void lifetime_use(struct world *world, enum knower knower, slot_id agent, slot_i
     if (world_read(world, lifetime) != 0) {
         fail_ended(world, lifetime);
     }
-    note_access(world, ORDER_READ, knower, agent, lifetime);
+    world_access_word(world, ORDER_READ, knower, agent, lifetime, TRAIT_LIFETIME);
 }

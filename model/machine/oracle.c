@@ -139,7 +139,8 @@ void oracle_complete(const struct accessor *accessor, const struct finished_requ
         oracle_overwrite(accessor, request->operation);
     }
     const slot_id done = world_slot(world, KEY_REQUEST, rank, request->operation, 0);
-    world_write(world, done, 1);
+    world_touch(world, done, USE_ADD);
+    world_poke(world, done, 1);
     world_order(world, ORDER_PUBLISH, accessor->knower, done, 0);
     /* Without a progress thread the application cannot see this before the handler ends. */
     world->committed = world->committed || world->study->run->protocol->progress_thread;

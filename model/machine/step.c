@@ -106,10 +106,13 @@ struct move *step_compute_move(struct world *world, uint32_t source, struct blob
     static const struct failure too_many = {
         .is_limit = true, .message = "one step has too many outcomes; allow fewer faults"};
     LIST(struct outcome) outcomes = {0};
+    bool may_do_nothing = false;
     begin_move(world, source);
     do {
         attempt(world);
-        if (attempt_counts(world)) {
+        if (!attempt_counts(world)) {
+            may_do_nothing = true;
+        } else {
             LIST_ADD(outcomes, make_outcome(world, storage));
             LIST_LAST(outcomes).number = outcomes.count - 1;
         }
@@ -125,6 +128,7 @@ struct move *step_compute_move(struct world *world, uint32_t source, struct blob
         .outcome_count = outcomes.count,
         .touches = blobs_intern(blobs, world->touches.items, LIST_SIZE(world->touches)),
         .waits_for_all = world->waits_for_all,
+        .may_do_nothing = may_do_nothing,
     };
     if (outcomes.count == 0) {
         move.waits = blobs_intern(blobs, world->waits.items, LIST_SIZE(world->waits));

@@ -1,5 +1,7 @@
 #include "model/machine/study.h"
 
+enum { BETRAYALS_MAX = 6 };
+
 struct study *study_new(const struct run *run) {
     struct study *study = g_new0(struct study, 1);
     study->run = run;
@@ -22,12 +24,34 @@ void study_free(struct study *study) {
     tuples_clear(&study->types);
     LIST_FREE(study->type_facts);
     LIST_FREE(study->lessons.contended);
+    LIST_FREE(study->lessons.trusted);
     LIST_FREE(study->lessons.demand);
     LIST_FREE(study->lessons.counted);
     g_hash_table_unref(study->coverage.marks);
     g_ptr_array_unref(study->coverage.warnings);
     tuples_clear(&study->coverage.sites);
     g_free(study);
+}
+
+bool study_trust(struct study *study, slot_id slot) {
+    struct lessons *lessons = &study->lessons;
+    if (study_key(study, slot).kind != KEY_CELL || LIST_AT(lessons->contended, slot) ||
+        lessons->betrayals >= BETRAYALS_MAX) {
+        return false;
+    }
+    LIST_AT(lessons->trusted, slot) = true;
+    return true;
+}
+
+void study_withdraw_trust(struct study *study) {
+    struct lessons *lessons = &study->lessons;
+    bool was_wrong = false;
+    for (slot_id slot = 0; slot < lessons->trusted.capacity; slot++) {
+        was_wrong =
+            was_wrong || (lessons->trusted.items[slot] && LIST_AT(lessons->contended, slot));
+        lessons->trusted.items[slot] = false;
+    }
+    lessons->betrayals += was_wrong;
 }
 
 void study_reach_site(struct study *study, struct site site) {

@@ -12,11 +12,13 @@
 /* The fast search assumes that none of this happens, and starts again when it does. */
 struct lessons {
     bool stepwise_streams; /* a stream waits or is polled, so work cannot run when it is queued */
-    /* By slot: ranks race for a contention pseudo-object, or a pool could run out. */
+    /* By slot: steps race for this cell or contention pseudo-object. */
     LIST(bool) contended;
     LIST(uint64_t) demand; /* by slot: all that was ever asked of a pool */
     LIST(bool) counted;    /* by slot: this consumer is part of that demand */
     uint32_t version;      /* of all that is above */
+    LIST(bool) trusted;    /* by slot: a search has assumed that steps do not race for this cell */
+    uint32_t betrayals;    /* how many searches were wrong in that */
 
     bool relaxed_flags;
     bool unflushed_writes;
@@ -62,6 +64,13 @@ static inline bool study_saw_weak_order(const struct study *study) {
     const struct lessons *lessons = &study->lessons;
     return lessons->relaxed_flags || (lessons->unflushed_writes && lessons->stream_flag_waits);
 }
+
+/* Whether a search may assume that steps never race for a slot. The analysis of ordering then
+ * checks it. After a few wrong guesses nothing is assumed. */
+bool study_trust(struct study *study, slot_id slot);
+
+/* Between searches. */
+void study_withdraw_trust(struct study *study);
 
 void study_reach_site(struct study *study, struct site site);
 void study_warn(struct study *study, const char *message);

@@ -142,6 +142,13 @@ void world_order(struct world *world, enum order_kind kind, enum knower knower, 
                                                   .slot = slot});
 }
 
+void world_access_word(struct world *world, enum order_kind kind, enum knower knower, slot_id agent,
+                       slot_id slot, unsigned traits) {
+    world_order(world, kind, knower, slot, traits);
+    LIST_LAST(world->orders).agent = agent;
+    LIST_LAST(world->orders).end = 1;
+}
+
 static void order_shared(struct world *world, enum order_kind kind, enum knower knower,
                          slot_id holder, unsigned traits, enum use use) {
     const struct mode *mode = &world->machine->mode;

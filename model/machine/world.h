@@ -114,7 +114,10 @@ uint32_t world_choose(struct world *world, uint32_t count);
 /* With no footprint: for holders that the step has to itself, or that are set once. */
 void world_order(struct world *world, enum order_kind kind, enum knower knower, slot_id slot,
                  unsigned traits);
-/* With one: for shared holders. */
+/* An access to something that is not payload, and so has no extent. */
+void world_access_word(struct world *world, enum order_kind kind, enum knower knower, slot_id agent,
+                       slot_id slot, unsigned traits);
+/* With a footprint: for shared holders. */
 void world_acquire(struct world *world, enum knower knower, slot_id holder, unsigned traits);
 void world_publish(struct world *world, enum knower knower, slot_id holder, unsigned traits);
 void world_forget(struct world *world, slot_id holder);
