@@ -17,6 +17,13 @@ START_TEST(holds_on_the_gpu) {
 }
 END_TEST
 
+START_TEST(the_gpu_obeys_the_model) {
+    g_autoptr(command) ran = CAUSEWAY("litmus", "--rounds=20");
+    ASSERT_STATUS(ran, 0);
+    ASSERT_CONTAINS(ran->out, "allowed and seen");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     const char *const probe[] = {TEST_PROGRAM, "run",  "--protocol", "smcuda",
                                  "--workload", "init", NULL};
@@ -30,4 +37,5 @@ void add_tests(TCase *tests) {
     }
     tcase_set_timeout(tests, TIMEOUT_SECONDS);
     tcase_add_loop_test(tests, holds_on_the_gpu, 0, G_N_ELEMENTS(parts));
+    tcase_add_test(tests, the_gpu_obeys_the_model);
 }
