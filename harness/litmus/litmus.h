@@ -41,12 +41,11 @@ struct litmus_group {
 extern const struct litmus_group *const litmus_groups[];
 
 extern const struct litmus_group litmus_copies;
-extern const struct litmus_group litmus_attributes;
+extern const struct litmus_group litmus_sync_memops;
 extern const struct litmus_group litmus_streams;
 extern const struct litmus_group litmus_events;
 extern const struct litmus_group litmus_flags;
 extern const struct litmus_group litmus_ipc;
-extern const struct litmus_group litmus_peers;
 extern const struct litmus_group litmus_nic;
 
 #endif

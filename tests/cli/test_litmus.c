@@ -56,7 +56,7 @@ static const struct {
 };
 
 START_TEST(bad_input_is_named) {
-    g_autoptr(command) ran = CAUSEWAY("litmus", "--backend=host", "peers", mistakes[_i].argument);
+    g_autoptr(command) ran = CAUSEWAY("litmus", "--backend=host", "flags", mistakes[_i].argument);
     ASSERT_STATUS(ran, 2);
     ASSERT_CONTAINS(ran->err, mistakes[_i].message);
 }

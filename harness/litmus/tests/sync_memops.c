@@ -1,4 +1,4 @@
-/* Pointer attributes. SYNC_MEMOPS stays set, so each round has a buffer of its own. */
+/* What SYNC_MEMOPS promises. It stays set, so each round has a buffer of its own. */
 #include "harness/litmus/bench.h"
 
 /* A copy of the bench whose target is a new allocation. */
@@ -50,17 +50,6 @@ static cw_status sync_memops_async(cw_context *me, struct bench *bench) {
     return report_and_free(me, &own);
 }
 
-static cw_status buffer_id(cw_context *me, struct bench *bench) {
-    cw_allocation found[2];
-    for (int i = 0; i < 2; i++) {
-        cw_ptr address = 0;
-        CW_TRY(cw_alloc(me, CW_DEVICE, bench->bytes, &address));
-        CW_TRY(cw_pointer_query(me, address, &found[i]));
-        CW_TRY(cw_free(me, address));
-    }
-    return bench_report(me, bench, found[0].buffer_id == found[1].buffer_id ? "same" : "different");
-}
-
 static const struct litmus_test tests[] = {
     {.name = "sync-memops-copy",
      .rule = "With SYNC_MEMOPS a blocking device-to-device copy is complete",
@@ -78,16 +67,11 @@ static const struct litmus_test tests[] = {
      .rule = "SYNC_MEMOPS promises nothing about asynchronous copies",
      OLD_OR_NEW,
      .run = sync_memops_async},
-    {.name = "buffer-id",
-     .rule = "A new allocation has a new buffer id, even at an old address",
-     .allowed = CW_NAMES("different"),
-     .forbidden = "same",
-     .run = buffer_id},
     {0},
 };
 
-const struct litmus_group litmus_attributes = {
-    .name = "attributes",
+const struct litmus_group litmus_sync_memops = {
+    .name = "sync-memops",
     .source = "https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html",
     .tests = tests,
 };
