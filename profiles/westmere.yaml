@@ -45,8 +45,7 @@ assumed:
   ipc_export_us: 2
   ipc_open_us: 270
   ipc_close_us: 100
-  context_switch_us: 150
-  shared_both_ways_gbs: 1000
-  shared_copy_us: 0
-  inline_h2d_bytes: 0
+  # As on Hopper:
+  context_switch_us: 140
+  inline_h2d_bytes: 24576
   inline_d2h_bytes: 0

@@ -12,6 +12,7 @@ struct costs {
     const struct platform *platform;
     const double *figures;
     GHashTable *routes;
+    bool exports_events[CW_RANKS_MAX];
 };
 
 static void route_free(void *data) {
@@ -23,8 +24,10 @@ static void route_free(void *data) {
 
 struct costs *costs_new(const struct run *run, const struct platform *platform) {
     struct costs *costs = g_new(struct costs, 1);
-    *costs = (struct costs){run, platform, platform->profile->figures,
-                            g_hash_table_new_full(NULL, NULL, NULL, route_free)};
+    *costs = (struct costs){.run = run,
+                            .platform = platform,
+                            .figures = platform->profile->figures,
+                            .routes = g_hash_table_new_full(NULL, NULL, NULL, route_free)};
     return costs;
 }
 
@@ -86,7 +89,8 @@ static enum figure figure_of_call(enum call_kind call) {
     }
 }
 
-double costs_of_call_us(const struct costs *costs, enum call_kind call) {
+double costs_make_call(struct costs *costs, int rank, enum call_kind call) {
+    costs->exports_events[rank] |= call == CALL_IPC_EXPORT_EVENT;
     const enum figure figure = figure_of_call(call);
     return figure == FIGURE_COUNT ? 0 : costs->figures[figure];
 }
@@ -172,8 +176,11 @@ static double kernel_latency_us(const struct costs *costs) {
                figures[FIGURE_KERNEL_US] - figures[FIGURE_LAUNCH_US] - figures[FIGURE_NOTICE_US]);
 }
 
-struct charge costs_charge(struct costs *costs, enum call_kind call, const struct narration *step) {
-    struct charge charge = {0};
+struct charge costs_charge(struct costs *costs, int rank, enum call_kind call,
+                           const struct narration *step) {
+    /* Recording an interprocess event is work in the recorder's context. */
+    struct charge charge = {.needs_multiprocessors =
+                                call == CALL_EVENT_RECORD && costs->exports_events[rank]};
     if (call == CALL_STREAM_WAIT_FLAG || call == CALL_STREAM_SET_FLAG) {
         charge.latency_us = costs->figures[FIGURE_STREAM_FLAG_US];
     }

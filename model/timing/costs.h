@@ -24,8 +24,8 @@ struct charge {
 struct costs *costs_new(const struct run *run, const struct platform *platform);
 void costs_free(struct costs *costs);
 
-/* The host's time in a call, apart from any waiting. */
-double costs_of_call_us(const struct costs *costs, enum call_kind call);
+/* Returns the host's time in the call, in microseconds and apart from any waiting. */
+double costs_make_call(struct costs *costs, int rank, enum call_kind call);
 
 /* The host's time in a step, apart from its calls. */
 double costs_of_step_us(const struct costs *costs, enum key_kind source);
@@ -38,6 +38,7 @@ double costs_of_message_us(const struct costs *costs, int from_rank, int to_rank
 double costs_of_notice_us(const struct costs *costs, enum carrier carrier, bool by_handler);
 
 /* A stream's work was queued by `call`. */
-struct charge costs_charge(struct costs *costs, enum call_kind call, const struct narration *step);
+struct charge costs_charge(struct costs *costs, int rank, enum call_kind call,
+                           const struct narration *step);
 
 #endif

@@ -92,10 +92,7 @@ static void serve(struct rig *rig) {
         }
         request = board->request;
         if (request != PRIMITIVE_NOTHING && request != PRIMITIVE_QUIT) {
-            for (int i = 0; i < board->request_count; i++) {
-                rig_enqueue(rig, rig->stream, request, board->request_bytes);
-            }
-            rig_synchronize(rig, rig->stream);
+            rig_whole_us(rig, (struct trial){request, board->request_bytes});
         }
         board->answered++;
     }

@@ -85,23 +85,14 @@ void rig_synchronize(struct rig *rig, device_stream stream) {
     rig_require(rig, rig->adapter->stream_synchronize(stream), "waiting for a stream");
 }
 
-void rig_start_partner(struct rig *rig, enum primitive primitive, uint64_t bytes, int count) {
+void rig_ask_partner(struct rig *rig, enum primitive primitive, uint64_t bytes) {
     struct board *board = rig->board;
     board->request = primitive;
     board->request_bytes = bytes;
-    board->request_count = count;
-    board->asked++;
-}
-
-void rig_await_partner(struct rig *rig) {
-    for (struct backoff backoff = {0}; rig->board->answered != rig->board->asked;) {
+    const uint64_t number = ++board->asked;
+    for (struct backoff backoff = {0}; board->answered != number;) {
         backoff_pause(&backoff);
     }
-}
-
-void rig_ask_partner(struct rig *rig, enum primitive primitive, uint64_t bytes) {
-    rig_start_partner(rig, primitive, bytes, 1);
-    rig_await_partner(rig);
 }
 
 double rig_whole_us(struct rig *rig, struct trial trial) {

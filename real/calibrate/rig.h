@@ -25,7 +25,6 @@ struct board {
     _Alignas(64) _Atomic uint64_t asked;
     enum primitive request;
     uint64_t request_bytes;
-    int request_count;
     _Alignas(64) _Atomic uint64_t answered;
     _Alignas(64) cw_ipc_handle partners_memory;
     double figures[FIGURE_COUNT];
@@ -62,10 +61,6 @@ void rig_synchronize(struct rig *rig, device_stream stream);
 
 /* Returns when the partner has done it, and seen it finish. */
 void rig_ask_partner(struct rig *rig, enum primitive primitive, uint64_t bytes);
-
-/* The partner queues it `count` times in a row, while the leader goes on until it awaits that. */
-void rig_start_partner(struct rig *rig, enum primitive primitive, uint64_t bytes, int count);
-void rig_await_partner(struct rig *rig);
 
 struct trial {
     enum primitive primitive;

@@ -62,44 +62,12 @@ static uint64_t largest_inline_bytes(struct rig *rig, enum primitive primitive,
     return waits;
 }
 
-/* For each of many copies to the GPU, while the partner does as many of `trial`. */
-static double beside_partner_us(struct rig *rig, struct trial trial) {
-    enum { COPIES = 64 };
-    const double start_us = rig_now_us();
-    rig_start_partner(rig, trial.primitive, trial.bytes, COPIES);
-    for (int i = 0; i < COPIES; i++) {
-        rig_enqueue(rig, rig->stream, PRIMITIVE_H2D, trial.bytes);
-    }
-    rig_synchronize(rig, rig->stream);
-    rig_await_partner(rig);
-    return (rig_now_us() - start_us) / COPIES;
-}
-
-/* One process copies out while the other copies in, as in any pipeline through host memory. */
-static void measure_opposite_copies(struct rig *rig) {
-    const struct trial small = {PRIMITIVE_D2H, 64 * CW_KIB};
-    const struct trial large = {PRIMITIVE_D2H, rig->options->large_bytes / 32};
-    const double small_us = rig_median_us(rig, beside_partner_us, small);
-    const double large_us = rig_median_us(rig, beside_partner_us, large);
-    const double h2d_gbs = rig->board->figures[FIGURE_H2D_GBS];
-    if (large_us <= small_us || h2d_gbs == 0) {
-        return;
-    }
-    const double us_per_byte = (large_us - small_us) / (double)(large.bytes - small.bytes);
-    const double alone_us =
-        rig_median_us(rig, beside_partner_us, (struct trial){PRIMITIVE_NOTHING, small.bytes});
-    const double slower_us = (us_per_byte - 1e-3 / h2d_gbs) * (double)small.bytes;
-    rig_record(rig, FIGURE_SHARED_BOTH_WAYS_GBS, 2e-3 / us_per_byte);
-    rig_record(rig, FIGURE_SHARED_COPY_US, small_us - alone_us - slower_us);
-}
-
 void measure_two_processes(struct rig *rig) {
     const struct trial small = {PRIMITIVE_D2D, sizeof(uint64_t)};
     rig_record(rig, FIGURE_MESSAGE_US, rig_median_us(rig, message_us, small));
     rig_record(rig, FIGURE_IPC_EXPORT_US, rig_median_us(rig, export_us, small));
     rig_record(rig, FIGURE_IPC_OPEN_US, rig_median_us(rig, open_us, small));
     rig_record(rig, FIGURE_IPC_CLOSE_US, rig_median_us(rig, close_us, small));
-    measure_opposite_copies(rig);
 
     const double context_switch_us = switch_us(rig, small);
     rig_record(rig, FIGURE_CONTEXT_SWITCH_US, context_switch_us);

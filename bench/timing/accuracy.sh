@@ -1,8 +1,8 @@
 #!/bin/sh
 # How far `causeway time` is from `causeway run --backend cuda`, for two ranks on GPU 0.
 #
-#   timing-accuracy.sh measure CAUSEWAY FOLDER    on the GPU node, which needs no SimGrid
-#   timing-accuracy.sh compare CAUSEWAY FOLDER    anywhere
+#   accuracy.sh measure CAUSEWAY FOLDER    on the GPU node, which needs no SimGrid
+#   accuracy.sh compare CAUSEWAY FOLDER    anywhere
 set -eu
 
 if [ $# -ne 3 ] || { [ "$1" != measure ] && [ "$1" != compare ]; }; then
@@ -44,17 +44,17 @@ measure() {
 }
 
 compare() {
-    echo "$cases" | while read -r name protocol workload setting; do
+    errors=$(echo "$cases" | while read -r name protocol workload setting; do
         while read -r size measured; do
             points time --profile "$folder/node.yaml" --size "$size" |
                 awk -v name="$name" -v measured="$measured" '{
                     printf "%-18s %9d %10.1f %10.1f %+6.1f\n", name, $1, measured, $2,
                            100 * ($2 - measured) / measured }'
         done <"$folder/$name.txt"
-    done >"$folder/errors.txt"
+    done)
     printf '%-18s %9s %10s %10s %6s\n' case bytes 'run (us)' 'time (us)' '%'
-    cat "$folder/errors.txt"
-    awk '{ print ($5 < 0 ? -$5 : $5) + 0 }' "$folder/errors.txt" | sort -n | awk '
+    echo "$errors"
+    echo "$errors" | awk '{ print ($5 < 0 ? -$5 : $5) + 0 }' | sort -n | awk '
         { errors[NR] = $1 }
         END { printf "%d points: median error %.1f%%, worst %.1f%%\n", NR,
                      (errors[int((NR + 1) / 2)] + errors[int(NR / 2) + 1]) / 2, errors[NR] }'

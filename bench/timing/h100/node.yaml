@@ -1,0 +1,47 @@
+version: 1
+summary: "Calibrated on NVIDIA H100 80GB HBM3 (CUDA device 0, driver API 13.0); assumed figures are those of h100"
+measured:
+  h2d_gbs: 44.34
+  h2d_us: 8.719
+  d2h_gbs: 40.38
+  d2h_us: 6.769
+  d2d_gbs: 1506
+  d2d_us: 10.59
+  pageable_h2d_gbs: 5.118
+  pageable_d2h_gbs: 9.989
+  pcie_gbs: 44.34
+  pcie_both_ways_gbs: 54.67
+  cpu_copy_gbs: 6.298
+  kernel_us: 11.99
+  kernel_host_gbs: 46.48
+  stream_flag_us: 1.672
+  enqueue_us: 1.562
+  launch_us: 3.664
+  event_us: 0.2844
+  notice_us: 3.862
+  query_us: 1.443
+  message_us: 0.299
+  create_us: 0.1305
+  allocate_us: 37.92
+  register_us: 39.93
+  ipc_export_us: 0.106
+  ipc_open_us: 39.73
+  ipc_close_us: 27.99
+  context_switch_us: 139.3
+  inline_h2d_bytes: 24576
+  inline_d2h_bytes: 0
+assumed:
+  switch_peer_us: 11
+  bridge_peer_gbs: 37
+  bridge_peer_us: 11.3
+  socket_link_gbs: 22
+  socket_peer_gbs: 22
+  socket_peer_us: 24
+  nvlink_gbs: 20.9
+  nvlink_us: 9.7
+  memory_gbs: 130
+  nic_gbs: 46
+  nic_us: 1.3
+  nic_read_gpu_gbs: 46
+  nic_socket_gpu_gbs: 11
+  step_us: 0.3

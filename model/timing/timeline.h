@@ -1,0 +1,65 @@
+/* The machine, and when each of its sources can next act. */
+#ifndef MODEL_TIMING_TIMELINE_H
+#define MODEL_TIMING_TIMELINE_H
+
+#include "model/machine/walk.h"
+#include "model/timing/clock.h"
+#include "model/timing/costs.h"
+#include "model/timing/stamps.h"
+#include "model/timing/stopwatch.h"
+
+enum phase { PHASE_DISABLED, PHASE_READY, PHASE_STARTING, PHASE_FLOWING };
+
+struct actor {
+    enum phase phase;
+    double due_us; /* the earliest start when it is ready, and the end of its latency after that */
+    struct flow flow;
+    bool needs_multiprocessors; /* known once it has tried to start */
+};
+
+/* A GPU's multiprocessors stay with one process until its stream runs dry or waits. */
+struct tenancy {
+    uint32_t stream; /* that used them last; 0 if none has */
+    double since_us;
+};
+
+struct timeline {
+    const struct clock *clock;
+    struct walk walk;
+    struct costs *costs;
+    struct stamps *stamps;
+    struct stopwatch stopwatch;
+    LIST(struct actor) actors; /* by source */
+    double host_free_us[CW_RANKS_MAX];
+    struct tenancy tenancies[CW_RANKS_MAX]; /* by the first rank on the GPU */
+    int first_on_gpu[CW_RANKS_MAX];
+    double context_switch_us;
+    double now_us;
+    uint32_t steps;
+    const struct failure *failure;
+};
+
+static inline struct key timeline_key(const struct timeline *timeline, uint32_t source) {
+    return timeline->walk.machine->sources.items[source].key;
+}
+
+static inline enum carrier carrier_of(struct key key) {
+    if (key.kind == KEY_STREAM) {
+        return CARRIER_STREAM;
+    }
+    return key.kind == KEY_NIC ? CARRIER_NIC : CARRIER_CPU;
+}
+
+static inline const struct outcome *timeline_next_step(struct timeline *timeline, uint32_t source) {
+    const struct move *move = walk_move(&timeline->walk, source);
+    return move != NULL ? &move->outcomes[0] : NULL;
+}
+
+/* Finds the sources that `cause`, which ends at `end_us`, has enabled. It is null at the start. */
+void timeline_wake(struct timeline *timeline, const struct outcome *cause, double end_us);
+
+/* Takes the step now. Only a host's step has to be `told`. */
+void timeline_take(struct timeline *timeline, const struct outcome *step,
+                   const struct narration *told);
+
+#endif
