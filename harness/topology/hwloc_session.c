@@ -33,10 +33,13 @@ static void write_attributes(GString *out, const struct xml_element *element) {
     for (char **attribute = element->attributes; *attribute != NULL; attribute += 2) {
         const char *name = attribute[0];
         const char *value = attribute[1];
-        if (strcmp(name, "id") == 0 || strcmp(name, "length") == 0) {
+        if (strcmp(name, "id") == 0 && g_str_has_prefix(value, "obj") &&
+            xml_attribute(element, "gp_index") == NULL) {
+            name = "gp_index";
+            value += strlen("obj");
+        } else if (strcmp(name, "id") == 0 || strcmp(name, "length") == 0) {
             continue;
-        }
-        if (strcmp(name, "osdev_type") == 0) {
+        } else if (strcmp(name, "osdev_type") == 0) {
             value = "0"; /* its meaning changed in version 3, so we go by names */
         } else if (strcmp(name, "kind") == 0 && !xml_is(element, "object")) {
             value = "9"; /* so did these bits: a bandwidth, from the system */

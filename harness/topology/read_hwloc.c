@@ -141,12 +141,16 @@ static struct part *numa_part_of(struct topology *topology, hwloc_topology_t mac
     int socket = -1;
     int sockets = 0;
     while ((package = hwloc_get_next_obj_by_type(machine, HWLOC_OBJ_PACKAGE, package)) != NULL) {
-        if (package == holder || hwloc_bitmap_intersects(package->cpuset, holder->cpuset)) {
+        if (package == holder ||
+            hwloc_bitmap_intersects(package->complete_cpuset, holder->complete_cpuset)) {
             socket = sockets++ == 0 ? (int)package->logical_index : socket;
         }
     }
-    int numa = hwloc_bitmap_first(holder->nodeset);
-    if (sockets > 1 && hwloc_bitmap_weight(holder->nodeset) > 1) {
+    /* A file that was saved inside a job may lack the processors and memory of other jobs. */
+    hwloc_const_nodeset_t nodes =
+        hwloc_bitmap_iszero(holder->nodeset) ? holder->complete_nodeset : holder->nodeset;
+    int numa = hwloc_bitmap_first(nodes);
+    if (sockets > 1 && hwloc_bitmap_weight(nodes) > 1) {
         socket = numa = -1;
     }
     struct part *socket_part = child_with_id(topology, topology->root, PART_SOCKET, socket);

@@ -131,7 +131,8 @@ static void infer_nvswitch(struct topology *topology) {
 }
 
 bool topology_read_smi(struct topology *topology, const char *text, GError **error) {
-    g_autoptr(GPtrArray) rows = smi_table_parse(text, error);
+    bool lacks_nic_rows = false;
+    g_autoptr(GPtrArray) rows = smi_table_parse(text, &lacks_nic_rows, error);
     if (rows == NULL) {
         return false;
     }
@@ -141,6 +142,9 @@ bool topology_read_smi(struct topology *topology, const char *text, GError **err
                               "`nvidia-smi topo -p2p r` does, and peer_access overrides it.");
     topology_assume(topology, "The PCI tree is the simplest that gives these classes. Bus ids are "
                               "made up, and link speeds come from the timing profile.");
+    if (lacks_nic_rows) {
+        topology_assume(topology, "NICs that have a column but no row are left out.");
+    }
 
     g_autofree struct part **devices = g_new0(struct part *, rows->len);
     struct reader reader = {topology, rows, devices};

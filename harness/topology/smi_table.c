@@ -10,6 +10,7 @@ static const char separators[] = " \t|,;\"";
 struct reading {
     GPtrArray *rows;
     GHashTable *nic_legend;
+    guint header_gpus;
     bool saw_status_table;
 };
 
@@ -21,8 +22,7 @@ static void row_free(void *data) {
     g_free(row);
 }
 
-/* Cells may be fused, so none needs a separator after it. Returns its length, or 0. */
-static size_t scan_cell(const char *text, struct smi_cell *cell) {
+static size_t scan_class(const char *text, struct smi_cell *cell) {
     *cell = (struct smi_cell){PATH_SYS, 0};
     if (g_ascii_strncasecmp(text, "SOC", 3) == 0) {
         return 3;
@@ -41,6 +41,12 @@ static size_t scan_cell(const char *text, struct smi_cell *cell) {
         }
     }
     return 0;
+}
+
+/* Returns its length, or 0. Cells may be fused, but "System" and "Xeon" are words. */
+static size_t scan_cell(const char *text, struct smi_cell *cell) {
+    size_t length = scan_class(text, cell);
+    return g_ascii_islower(text[length]) ? 0 : length;
 }
 
 static const char *scan_cells(const char *text, GArray *cells) {
@@ -72,6 +78,14 @@ static size_t scan_label(const char *text, int *gpu_number) {
     return length;
 }
 
+static guint count_gpu_labels(const char *line) {
+    guint count = 0;
+    for (const char *at = line; (at = strstr(at, "GPU")) != NULL; at++) {
+        count += g_ascii_isdigit(at[3]);
+    }
+    return count;
+}
+
 static void read_line(struct reading *reading, const char *line, int number) {
     line += strspn(line, " \t|\">#"); /* also a mail's quotation, or a comment */
     int gpu_number = -1;
@@ -83,13 +97,16 @@ static void read_line(struct reading *reading, const char *line, int number) {
     }
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(struct smi_cell));
     const char *rest = scan_cells(line + length, cells);
-    if (gpu_number >= 0 && g_regex_match_simple("^(OK|[CGT]?NS)\\b", rest, 0, 0)) {
+    if (gpu_number >= 0 && g_regex_match_simple("^(OK|[CGT]?NS|DR|U)\\b", rest, 0, 0)) {
         reading->saw_status_table = true;
         return;
     }
     /* Prose has a word that starts like a cell now and then, but hardly a row of them. */
     bool is_row = gpu_number >= 0 ? cells->len > 0 : cells->len > 1 && reading->rows->len > 0;
     if (!is_row) {
+        if (gpu_number >= 0 && reading->rows->len == 0) {
+            reading->header_gpus = count_gpu_labels(line);
+        }
         return;
     }
     struct smi_row *row = g_new(struct smi_row, 1);
@@ -110,6 +127,27 @@ static char *plain_text(const char *text) {
     g_autoptr(GRegex) noise = g_regex_new(
         "(\x1b|\\^\\[|\xef\xbf\xbd)?\\[[0-9;]{0,16}m|\xc2\xa0|\xe2\x80\xaf", G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(noise, text, -1, 0, " ", 0, NULL);
+}
+
+/* People cut the NICs' rows off. The header shows whether every GPU's row is still there. */
+static bool drop_columns_without_rows(const struct reading *reading) {
+    const GPtrArray *rows = reading->rows;
+    const guint columns = ((const struct smi_row *)rows->pdata[0])->cells->len;
+    guint gpus = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        const struct smi_row *row = rows->pdata[i];
+        gpus += row->gpu_number >= 0;
+        if (row->cells->len != columns) {
+            return false;
+        }
+    }
+    if (columns <= rows->len || gpus != reading->header_gpus) {
+        return false;
+    }
+    for (guint i = 0; i < rows->len; i++) {
+        g_array_set_size(((struct smi_row *)rows->pdata[i])->cells, rows->len);
+    }
+    return true;
 }
 
 static bool check_shape(const GPtrArray *rows, GError **error) {
@@ -166,7 +204,7 @@ static void name_nics(const struct reading *reading) {
     }
 }
 
-GPtrArray *smi_table_parse(const char *text, GError **error) {
+GPtrArray *smi_table_parse(const char *text, bool *lacks_nic_rows, GError **error) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(row_free);
     g_autoptr(GHashTable) legend = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     struct reading reading = {.rows = rows, .nic_legend = legend};
@@ -192,9 +230,12 @@ GPtrArray *smi_table_parse(const char *text, GError **error) {
                   reading.saw_status_table
                       ? "this is the output of `nvidia-smi topo -p2p`; use `nvidia-smi topo -m`"
                       : "this is not hwloc XML, NCCL XML or the output of `nvidia-smi topo -m`");
-    } else if (check_shape(rows, error) && check_cells(rows, error)) {
-        name_nics(&reading);
-        return g_steal_pointer(&rows);
+    } else {
+        *lacks_nic_rows = drop_columns_without_rows(&reading);
+        if (check_shape(rows, error) && check_cells(rows, error)) {
+            name_nics(&reading);
+            return g_steal_pointer(&rows);
+        }
     }
     return NULL;
 }

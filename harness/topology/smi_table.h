@@ -18,7 +18,7 @@ struct smi_row {
 };
 
 /* Of struct smi_row: square and symmetric, with at least one GPU. Null, with `error`, otherwise. */
-GPtrArray *smi_table_parse(const char *text, GError **error);
+GPtrArray *smi_table_parse(const char *text, bool *lacks_nic_rows, GError **error);
 
 static inline struct smi_cell smi_table_cell(const GPtrArray *rows, guint row, guint column) {
     const struct smi_row *cells = rows->pdata[row];

@@ -162,7 +162,7 @@ bool scheduler_run(const struct run *run, const struct platform *platform,
                    const struct clock *clock, struct timing_point *point, GError **error) {
     struct timeline timeline = {
         .clock = clock, .costs = costs_new(run, platform), .stamps = stamps_new()};
-    scheduler.context_switch_us = platform->profile->figures[FIGURE_CONTEXT_SWITCH_US];
+    timeline.context_switch_us = platform->profile->figures[FIGURE_CONTEXT_SWITCH_US];
     for (int rank = 0; rank < run->rank_count; rank++) {
         int *first = &timeline.first_on_gpu[rank];
         while (run->places[*first].node != run->places[rank].node ||
@@ -183,7 +183,7 @@ bool scheduler_run(const struct run *run, const struct platform *platform,
     machine_free(machine);
     study_free(study);
     stamps_free(timeline.stamps);
-    costs_free(scheduler.costs);
+    costs_free(timeline.costs);
     LIST_FREE(timeline.actors);
     return ok;
 }

@@ -36,6 +36,7 @@ static const struct {
     {"\tSYS", "\tSOC"},
     {"\tGPU", "GPU"},
     {"\tGPU0", "me@box:~$ nvidia-smi topo -m\n\t\x1b[4mGPU0"},
+    {"\nLegend:", "\nGPU0 System slot 3\nGPU0 X OK NS\nLegend:"},
     {"NV2", "\x1b[1mnv2\x1b[0m"},
 };
 
@@ -59,6 +60,15 @@ START_TEST(a_file_may_start_with_a_byte_order_mark) {
     g_autoptr(loaded) clean = load_text(table);
     g_autoptr(loaded) topology = load_named(path);
     assert_alike(clean, topology);
+}
+END_TEST
+
+START_TEST(the_nics_rows_may_be_cut_off) {
+    g_autoptr(loaded) topology = load_text("GPU0 GPU1 NIC0\nGPU0 X PIX SYS\nGPU1 PIX X SYS\n");
+    assert_classes(topology, "0-1=PIX");
+    assert_assumed(topology, "a column but no row");
+    g_autofree char *message = refusal_of("GPU0 GPU1 GPU2\nGPU0 X PIX SYS\nGPU1 PIX X SYS\n");
+    ASSERT_CONTAINS(message, "a row is missing");
 }
 END_TEST
 
@@ -93,6 +103,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_table_gives_its_classes_and_nics);
     tcase_add_loop_test(tests, the_way_it_was_pasted_changes_nothing, 0, G_N_ELEMENTS(pastings));
     tcase_add_loop_test(tests, a_file_may_start_with_a_byte_order_mark, 0, G_N_ELEMENTS(encodings));
+    tcase_add_test(tests, the_nics_rows_may_be_cut_off);
     tcase_add_test(tests, more_links_than_a_gpu_has_mean_nvswitch);
     tcase_add_loop_test(tests, a_damaged_table_is_refused_with_the_cause, 0,
                         G_N_ELEMENTS(refusals));

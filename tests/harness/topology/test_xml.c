@@ -73,6 +73,7 @@ static const struct {
     {"</topology>", "<pci_locality domain=\"0x0\"/></topology>"},
     {"DGX-1", "Ren\xe9&apos;s &lt;box&gt;"},
     {"pci_link_speed=\"15.75\"", "pci_link_speed=\"0\""},
+    {"gp_index=\"", "id=\"obj"},
     {"25000 ", "24999 "},
 };
 
