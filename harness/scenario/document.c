@@ -139,6 +139,22 @@ static bool add_event(struct builder *builder, const yaml_event_t *event, GError
     }
 }
 
+/* The usual causes of a syntax error that cannot be seen in an editor, or that came with a paste.
+ */
+static const char *syntax_hint(const char *bytes, size_t size) {
+    static const char *const hints[][2] = {
+        {"```", " (remove the ``` lines)"},
+        {"\u00a0", " (replace its no-break spaces with plain ones)"},
+        {"\t", " (indent with spaces, not tabs)"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(hints); i++) {
+        if (memmem(bytes, size, hints[i][0], strlen(hints[i][0])) != NULL) {
+            return hints[i][1];
+        }
+    }
+    return "";
+}
+
 static bool refuse_syntax(const yaml_parser_t *parser, const char *file, const char *bytes,
                           size_t size, GError **error) {
     const char *problem = parser->problem != NULL ? parser->problem : "out of memory";
@@ -149,13 +165,12 @@ static bool refuse_syntax(const yaml_parser_t *parser, const char *file, const c
         }
         return bad_input(error, "%s:%zu: %s; save the file as UTF-8 text", file, line, problem);
     }
-    const bool has_tabs = size > 0 && memchr(bytes, '\t', size) != NULL;
     g_autofree char *context =
         parser->context == NULL
             ? g_strdup("")
             : g_strdup_printf(" %s from line %zu", parser->context, parser->context_mark.line + 1);
     return bad_input(error, "%s:%zu: not valid YAML: %s%s%s", file, parser->problem_mark.line + 1,
-                     problem, context, has_tabs ? " (indent with spaces, not tabs)" : "");
+                     problem, context, syntax_hint(bytes, size));
 }
 
 static bool build(struct builder *builder, yaml_parser_t *parser, const char *file,

@@ -211,6 +211,9 @@ static bool read_expect(struct scenario *scenario, const struct node *key, const
 
 static bool read_heading(struct scenario *scenario, int which, const struct node *key,
                          const struct node *value, GError **error) {
+    if (which != KEY_SCHEMA && value->kind == NODE_TEXT && *value->text == '\0') {
+        return true;
+    }
     if (!require_text(key, value, error)) {
         return false;
     }

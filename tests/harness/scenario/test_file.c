@@ -13,7 +13,8 @@ static const char *const as_saved[] = {
     "set:\r\n  use_cuda_ipc: false\r\n  peer_check: none",
     "Protocol: SMCUDA\nTOPOLOGY: Dual-IOH\nplace: [2, 0]\nSize: 4 KiB\n"
     "SET:\n  Use-CUDA-IPC: No\n  peer_check: NONE\n",
-    "---\nschema: 1 # a comment\nprotocol: 'smcuda'\ntopology: dual-ioh\nplace: \"0:2, 0:0\"\n"
+    "---\nschema: 1 # a comment\nsummary:\nprotocol: 'smcuda'\ntopology: dual-ioh\nplace: \"0:2, "
+    "0:0\"\n"
     "size: [4k]\nset: {protocol: {btl_smcuda_use_cuda_ipc: off, peer_check: none}}\n---\n",
     "{\"protocol\": \"smcuda\", \"topology\": \"dual-ioh\", \"place\": [[2, 0]], \"size\": 4096,"
     " \"set\": {\"use_cuda_ipc\": 0, \"peer_check\": \"none\"}}",
@@ -62,6 +63,7 @@ static const char *const refused[][2] = {
     {"protocol: smcuda\nsize: []\n", "empty list"},
     {"protocol:\n", "'protocol' has no value"},
     {"size: 8\n", "s.yaml: no protocol"},
+    {"size: 1\nname:\u00a0x\nseed: 1\n", "no-break spaces"},
     {"schema: 2\n", "reads schema 1"},
     {"set:\n\tslots: 1\n", "not tabs"},
     {"size: 1\nname: caf\xE9\n", "s.yaml:2: "},
