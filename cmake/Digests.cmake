@@ -3,7 +3,7 @@
 set(digest_names protocols workloads checker)
 set(protocols_folders protocols)
 set(workloads_folders harness/workloads)
-set(checker_folders model/machine model/explore harness/driver harness/loader)
+set(checker_folders model harness/driver harness/loader)
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   set(root ${PROJECT_SOURCE_DIR})

@@ -89,6 +89,7 @@ static bool begin(struct builder *builder, enum node_kind kind, size_t line,
 }
 
 static bool end(struct builder *builder, GError **error) {
+    g_assert(builder->depth > 0);
     struct open_node finished = builder->open[--builder->depth];
     const bool attached = attach(builder, finished.node, finished.anchor, error);
     open_node_clear(&finished);
