@@ -98,10 +98,7 @@ void *cells_fetch(struct host *host, const struct cell_name *name, size_t size, 
         read_only, world->orders.count};
     blobs_unpack(&world->study->blobs, cell.value, size, cell.bytes);
     /* Ahead of the acquire, so that a cell cannot vouch for its own order. */
-    if (!world->machine->mode.fine) {
-        world_access_word(world, ORDER_READ, KNOWER_HOST, world->source.slot, slot,
-                          TRAIT_CONTENTION | TRAIT_CELL);
-    }
+    world_take_turn(world, ORDER_READ, slot);
     world_order(world, ORDER_ACQUIRE, KNOWER_HOST, slot, 0);
     LIST_ADD(cells->fetched, cell);
     return cell.bytes;

@@ -29,8 +29,8 @@ enum order_trait {
     /* An access to a lifetime or to a contention pseudo-object, not to payload. */
     TRAIT_LIFETIME = 4,
     TRAIT_CONTENTION = 8,
-    /* With that: it is a cell, and needs checking only if a search has trusted it. */
-    TRAIT_CELL = 16,
+    /* With that: it needs checking only if a search has trusted the slot. */
+    TRAIT_TRUSTED = 16,
 };
 
 struct order_effect {

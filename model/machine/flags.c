@@ -97,6 +97,7 @@ static void write_value(const struct accessor *accessor, const struct view *flag
     const slot_id slot = flag_slot(world, flag);
     const struct flag state = {value, !starts_at_zero(world, flag)};
     remember_word(world, flag);
+    world_stress_remark(world);
     world_store(world, slot, &state, sizeof state);
     if ((order & CW_RELEASE) != 0) {
         world_order(world, ORDER_PUBLISH, accessor->knower, slot, 0);
@@ -117,6 +118,8 @@ bool flag_try_wait(const struct accessor *accessor, const struct view *flag, cw_
     const bool holds = compare == CW_EQUAL ? found == value : (int32_t)(found - value) >= 0;
     if (holds) {
         learn(accessor, flag, order);
+    } else if (accessor->world->narration != NULL) {
+        accessor->world->narration->waits_in_vain = (int32_t)(found - value) > 0;
     }
     return holds;
 }

@@ -57,8 +57,9 @@ struct narration {
     LIST(struct fact) facts;             /* in the order in which they happened */
     LIST(struct created_stream) streams; /* every one so far, not only this step's */
     struct remark wait;                  /* why the step paused or is disabled, if it has text */
-    uint32_t access_remark;              /* the one that tells its first payload access, plus one */
+    uint32_t access_remark;              /* the one that tells its first access, plus one */
     bool polls;
+    bool waits_in_vain;      /* for a value that the flag has already passed */
     uint32_t calls_finished; /* in handlers that returned during the step */
     uint32_t calls_open;     /* in the handler that paused */
 };

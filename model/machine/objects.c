@@ -1,5 +1,7 @@
 #include "model/machine/objects.h"
 
+#include "harness/driver/dispatch.h"
+
 #include <inttypes.h>
 
 slot_id object_slot(struct world *world, const struct object *object) {
@@ -29,7 +31,8 @@ struct phrase phrase_of_object(const struct study *study, slot_id slot) {
     case OBJECT_BUFFER:
         return phrase_of("rank %d's %s buffer %" PRIu32, object.rank, memory, object.buffer);
     case OBJECT_SEGMENT:
-        return phrase_of("shared segment %" PRIu32, (uint32_t)object.identity);
+        return phrase_of("the %s path's shared memory",
+                         protocol_path_name(study->run->protocol, (int)(object.identity >> 32)));
     case OBJECT_STAGING:
         return phrase_of("the driver's staging memory");
     default:
@@ -95,7 +98,8 @@ void lifetime_use(struct world *world, enum knower knower, slot_id agent, slot_i
     if (lifetime == 0) {
         return;
     }
-    if (world_read(world, lifetime) != 0) {
+    /* Unless the machine is fine, an end that could come first shows as a race. */
+    if ((world->machine->mode.fine ? world_read : world_peek)(world, lifetime) != 0) {
         fail_ended(world, lifetime);
     }
     world_access_word(world, ORDER_READ, knower, agent, lifetime, TRAIT_LIFETIME);

@@ -76,9 +76,7 @@ static void note_access(const struct accessor *accessor, enum order_kind kind,
         traits = TRAIT_UNFLUSHED;
         world->study->lessons.unflushed_writes = true;
     }
-    if (world->narration != NULL && world->narration->access_remark == 0) {
-        world->narration->access_remark = world->narration->remarks.count;
-    }
+    world_stress_remark(world);
     world_order(world, kind, accessor->knower, view->object, traits);
     struct order_effect *effect = &LIST_LAST(world->orders);
     effect->agent = accessor->agent;

@@ -35,7 +35,9 @@ struct mappings mappings_of_value(const struct study *study, uint32_t value) {
 }
 
 struct mappings arena_mappings(struct host *host, uint32_t arena) {
-    return mappings_of_value(host->world->study, world_read(host->world, arena_slot(host, arena)));
+    const slot_id slot = arena_slot(host, arena);
+    world_take_turn(host->world, ORDER_READ, slot);
+    return mappings_of_value(host->world->study, world_read(host->world, slot));
 }
 
 /* Stores `old` with `removed` mappings at `position` replaced by `added`, if there is one. */
@@ -55,6 +57,7 @@ static void arena_splice(struct host *host, uint32_t arena, struct mappings old,
     const uint32_t value =
         is_unused ? 0 : blobs_intern(&host->world->study->blobs, bytes->data, bytes->len);
     g_byte_array_unref(bytes);
+    world_take_turn(host->world, ORDER_WRITE, arena_slot(host, arena));
     world_write(host->world, arena_slot(host, arena), value);
 }
 

@@ -170,13 +170,27 @@ static void push_work(struct host *host, enum knower knower, slot_id queue, stru
                                   .serial = host->in_handler ? finished + host->calls + 1 : 0});
 }
 
+/* The machine's own marks are no work, and no query can see them. */
+static bool has_work(struct world *world, slot_id queue) {
+    const struct study *study = world->study;
+    for (uint32_t rest = world_read(world, queue); rest != 0;
+         rest = queues_without_last(&study->queues, rest)) {
+        struct work work;
+        blobs_unpack(&study->blobs, queues_last(&study->queues, rest), sizeof work, &work);
+        if (work.kind != WORK_RECORD || !work_is_internal(study, &work)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A held record of a stream's work so far; or none if it is idle, and then the knower learns now.
  */
 static struct record mark_stream(struct host *host, enum knower knower, cw_stream stream) {
     struct world *world = host->world;
     const slot_id queue = queue_of(host, KEY_STREAM, stream);
     const slot_id event = world_slot(world, KEY_EVENT, host_rank(host), stream, EVENT_OF_STREAM);
-    if (world_length(world, queue) == 0) {
+    if (!has_work(world, queue)) {
         world_order(world, ORDER_ACQUIRE, knower, queue, 0);
         return (struct record){event, 0};
     }
@@ -278,7 +292,7 @@ bool stream_is_idle(struct host *host, const struct stream *stream) {
     streams_require_queues(host->world);
     host_be_visible(host);
     const slot_id queue = queue_of(host, stream->kind, stream->id);
-    if (world_length(host->world, queue) > 0) {
+    if (has_work(host->world, queue)) {
         return false;
     }
     world_order(host->world, ORDER_ACQUIRE, KNOWER_HOST, queue, 0);
@@ -291,7 +305,8 @@ void stream_await_record(struct host *host, struct record record, const char *wh
         host_may_block(host);
     }
     if (record_is_pending(world, record)) {
-        WORLD_SAY(world, STORY_WAIT, "blocks until %s has finished", what);
+        WORLD_SAY(world, STORY_WAIT, "blocks in %s until %s has finished",
+                  host->in_handler ? call_name(host->call) : "the application", what);
         host_block(host, 0);
     }
     if (record.number != 0) {

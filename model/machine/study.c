@@ -35,7 +35,8 @@ void study_free(struct study *study) {
 
 bool study_trust(struct study *study, slot_id slot) {
     struct lessons *lessons = &study->lessons;
-    if (study_key(study, slot).kind != KEY_CELL || LIST_AT(lessons->contended, slot) ||
+    const enum key_kind kind = study_key(study, slot).kind;
+    if ((kind != KEY_CELL && kind != KEY_ARENA) || LIST_AT(lessons->contended, slot) ||
         lessons->betrayals >= BETRAYALS_MAX) {
         return false;
     }

@@ -12,12 +12,12 @@
 /* The fast search assumes that none of this happens, and starts again when it does. */
 struct lessons {
     bool stepwise_streams; /* a stream waits or is polled, so work cannot run when it is queued */
-    /* By slot: steps race for this cell or contention pseudo-object. */
+    /* By slot: steps race for this cell, arena or contention pseudo-object. */
     LIST(bool) contended;
     LIST(uint64_t) demand; /* by slot: all that was ever asked of a pool */
     LIST(bool) counted;    /* by slot: this consumer is part of that demand */
     uint32_t version;      /* of all that is above */
-    LIST(bool) trusted;    /* by slot: a search has assumed that steps do not race for this cell */
+    LIST(bool) trusted;    /* by slot: a search has assumed that steps do not race for it */
     uint32_t betrayals;    /* how many searches were wrong in that */
 
     bool relaxed_flags;

@@ -48,8 +48,8 @@ struct phrase phrase_of_work(const struct world *world, const struct work *work)
     case WORK_WAIT:
         return phrase_of_wait(study, work);
     case WORK_WAIT_FLAG:
-        return phrase_of("a wait until %s is %s%" PRIu32, phrase_of_flag(study, &work->to).text,
-                         work->compare == CW_AT_LEAST ? "at least " : "", work->value);
+        return phrase_of("a wait for %s to %s %" PRIu32, phrase_of_flag(study, &work->to).text,
+                         work->compare == CW_AT_LEAST ? "reach" : "equal", work->value);
     case WORK_SET_FLAG:
         return phrase_of("a store of %" PRIu32 " to %s%s", work->value,
                          phrase_of_flag(study, &work->to).text,
@@ -129,10 +129,10 @@ void work_run(const struct accessor *accessor, const struct work *work) {
         return;
     }
     if (work->kind == WORK_WAIT_FLAG) {
-        WORLD_SAY(world, STORY_WAIT, "is held by %s; it is %" PRIu32,
+        WORLD_SAY(world, STORY_WAIT, "is stuck in %s; the flag holds %" PRIu32,
                   phrase_of_work(world, work).text, flag_peek(world, &work->to));
     } else {
-        WORLD_SAY(world, STORY_WAIT, "is held by %s", phrase_of_work(world, work).text);
+        WORLD_SAY(world, STORY_WAIT, "is stuck in %s", phrase_of_work(world, work).text);
     }
     /* Only queued work can wait, so this step has done nothing but take it. */
     world_roll_back(world, &start);

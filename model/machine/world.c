@@ -149,6 +149,13 @@ void world_access_word(struct world *world, enum order_kind kind, enum knower kn
     LIST_LAST(world->orders).end = 1;
 }
 
+void world_take_turn(struct world *world, enum order_kind kind, slot_id slot) {
+    if (!world->machine->mode.fine) {
+        world_access_word(world, kind, KNOWER_HOST, world->source.slot, slot,
+                          TRAIT_CONTENTION | TRAIT_TRUSTED);
+    }
+}
+
 static void order_shared(struct world *world, enum order_kind kind, enum knower knower,
                          slot_id holder, unsigned traits, enum use use) {
     const struct mode *mode = &world->machine->mode;
@@ -254,6 +261,12 @@ void world_remark(struct world *world, enum story_role role, const char *format,
         world->narration->wait = remark;
     } else {
         LIST_ADD(world->narration->remarks, remark);
+    }
+}
+
+void world_stress_remark(struct world *world) {
+    if (world->narration != NULL && world->narration->access_remark == 0) {
+        world->narration->access_remark = world->narration->remarks.count;
     }
 }
 

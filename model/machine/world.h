@@ -117,6 +117,8 @@ void world_order(struct world *world, enum order_kind kind, enum knower knower, 
 /* An access to something that is not payload, and so has no extent. */
 void world_access_word(struct world *world, enum order_kind kind, enum knower knower, slot_id agent,
                        slot_id slot, unsigned traits);
+/* Lets a search trust that steps take turns with the slot (study_trust). */
+void world_take_turn(struct world *world, enum order_kind kind, slot_id slot);
 /* With a footprint: for shared holders. */
 void world_acquire(struct world *world, enum knower knower, slot_id holder, unsigned traits);
 void world_publish(struct world *world, enum knower knower, slot_id holder, unsigned traits);
@@ -143,6 +145,8 @@ static inline bool world_is_narrated(const struct world *world) {
 
 void world_remark(struct world *world, enum story_role role, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+/* The last remark tells the step's access, unless an earlier one does. */
+void world_stress_remark(struct world *world);
 void world_note_fact(struct world *world, struct fact fact);
 
 /* Its arguments are evaluated only for a narrated step. */

@@ -44,7 +44,7 @@ static bool is_in_scope(const struct ordering *ordering, const struct order_effe
         return scope->strict || (effect->traits & TRAIT_INCIDENTAL) == 0;
     }
     struct lessons *lessons = &ordering->study->lessons;
-    if ((effect->traits & TRAIT_CELL) != 0 && !LIST_AT(lessons->trusted, effect->slot)) {
+    if ((effect->traits & TRAIT_TRUSTED) != 0 && !LIST_AT(lessons->trusted, effect->slot)) {
         return false;
     }
     const bool is_skipped = scope->skipped != NULL && effect->slot < scope->skipped->capacity &&

@@ -2,6 +2,8 @@
 
 #include "model/machine/payload.h"
 
+#include <inttypes.h>
+
 static struct phrase phrase_of_actor(const struct story_line *line) {
     return phrase_of("rank %d's %s", line->rank, line->actor);
 }
@@ -105,6 +107,26 @@ static uint32_t find_culprit(const struct story *story, uint32_t position,
     return position;
 }
 
+static void note_lingering_memory(const struct story *story, struct finding *finding) {
+    struct machine *machine = story->walk->machine;
+    uint64_t bytes = 0;
+    for (slot_id slot = 0; slot < machine->values.count; slot++) {
+        const struct key key = study_key(machine->study, slot);
+        if (key.kind == KEY_IMPORTERS && machine->values.items[slot] != 0) {
+            const slot_id lifetime = lifetime_of_object(machine->world, (slot_id)key.a);
+            bytes += machine->values.items[lifetime] != 0
+                         ? object_of(machine->study, (slot_id)key.a).size
+                         : 0;
+        }
+    }
+    if (bytes > 0) {
+        finding_add_note(finding,
+                         "%" PRIu64 " bytes of device memory have been freed, and stay allocated "
+                         "because other ranks still map them",
+                         bytes);
+    }
+}
+
 struct finding *fault_describe_failure(struct story *story, const struct failure *failure) {
     const uint32_t last = story->steps.count - 1;
     const uint32_t steps[2] = {last, find_culprit(story, last, failure)};
@@ -117,8 +139,12 @@ struct finding *fault_describe_failure(struct story *story, const struct failure
     }
     struct finding *finding = story_finding(story, failure->kind, origin, failure->message);
     finding->code = failure->code;
+    if (failure->kind == FINDING_EXHAUSTED) {
+        note_lingering_memory(story, finding);
+    }
     if (failure->kind != FINDING_LEAK) {
-        struct remark remark = {.role = STORY_FAILURE, .origin = failure->origin, .text = "fails"};
+        struct remark remark = {
+            .role = STORY_FAILURE, .origin = failure->origin, .text = "fails here"};
         const struct told_line told =
             story_line_of(story, story->steps.items[last]->source, &remark);
         story_explain(story, steps, 2, finding);

@@ -3,10 +3,20 @@
 #include "harness/driver/dispatch.h"
 
 /* The earlier kinds are more likely to be the cause. */
-enum wait_kind { WAIT_POLLS, WAIT_BLOCKS, WAIT_RUNS, WAIT_APPLICATION, WAIT_UNHEARD, WAIT_NONE };
+enum wait_kind {
+    WAIT_POLLS,
+    WAIT_IN_VAIN,
+    WAIT_ON_STREAM,
+    WAIT_BLOCKS,
+    WAIT_RUNS,
+    WAIT_APPLICATION,
+    WAIT_UNHEARD,
+    WAIT_NONE
+};
 
 struct wait {
     enum wait_kind kind;
+    uint32_t source;
     struct told_line told;
 };
 
@@ -38,6 +48,12 @@ static enum wait_kind describe_source(struct walk *walk, uint32_t source, struct
         if (narration->polls) {
             return WAIT_POLLS;
         }
+        if (narration->waits_in_vain) {
+            return WAIT_IN_VAIN;
+        }
+        if (walk->machine->sources.items[source].key.kind == KEY_STREAM) {
+            return narration->wait.origin.site.file != NULL ? WAIT_ON_STREAM : WAIT_UNHEARD;
+        }
         return remark->origin.site.file != NULL ? WAIT_BLOCKS : WAIT_APPLICATION;
     }
     if (move == NULL) {
@@ -59,7 +75,8 @@ static void collect_waits(struct story *story, wait_list *waits) {
             if (!machine_source_is_idle(walk->machine, source) &&
                 describe_source(walk, source, &remark) == kind) {
                 remark.role = STORY_WAIT;
-                LIST_ADD(*waits, (struct wait){kind, story_line_of(story, source, &remark)});
+                LIST_ADD(*waits,
+                         (struct wait){kind, source, story_line_of(story, source, &remark)});
             }
         }
     }
@@ -112,36 +129,70 @@ static struct origin origin_of(const struct story *story, const wait_list *waits
     return origin;
 }
 
+static bool changes_slot(const struct outcome *step, slot_id slot) {
+    for (uint32_t i = 0; i < step->change_count; i++) {
+        if (step->changes[i].slot == slot) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The last two changes show a signal that was erased or overtaken. */
+static void note_flag_history(const struct story *story, slot_id flag, struct finding *finding) {
+    const char *which = "last";
+    uint32_t told_step = UINT32_MAX;
+    for (uint32_t i = story->lines.count; i > 0 && which != NULL; i--) {
+        const struct told_line *told = &story->lines.items[i - 1];
+        if (told->is_access && told->line.where != NULL &&
+            changes_slot(story->steps.items[told->step], flag)) {
+            finding_add_note(finding, "%s change to that flag: rank %d's %s %s (%s)", which,
+                             told->line.rank, told->line.actor, told->line.text, told->line.where);
+            which = told_step == UINT32_MAX ? "previous" : NULL;
+            told_step = told->step;
+        }
+    }
+}
+
+static void note_awaited_flag(const struct story *story, uint32_t source, struct finding *finding) {
+    struct machine *machine = story->walk->machine;
+    const struct blob waits =
+        blobs_get(&machine->study->blobs, machine_move(machine, source)->waits);
+    const slot_id *slots = waits.bytes;
+    for (size_t i = 0; i < waits.size / sizeof *slots; i++) {
+        if (study_key(machine->study, slots[i]).kind == KEY_FLAG) {
+            note_flag_history(story, slots[i], finding);
+            return;
+        }
+    }
+}
+
+/* Whatever did not end the waits is part of the story, so only a finished start-up is left out. */
+static void explain(const struct story *story, struct finding *finding) {
+    const struct machine *machine = story->walk->machine;
+    id_list steps = {0};
+    for (uint32_t i = 0; i < story->steps.count; i++) {
+        const struct source *source = &machine->sources.items[story->steps.items[i]->source];
+        if (source->key.kind != KEY_INIT || machine->values.items[source->slot] == 0) {
+            LIST_ADD(steps, i);
+        }
+    }
+    story_explain(story, steps.items, steps.count, finding);
+    LIST_FREE(steps);
+}
+
 struct finding *hang_describe(struct story *story) {
     wait_list waits = {0};
     collect_waits(story, &waits);
     g_autofree char *message = summarise(&waits);
     struct finding *finding = story_finding(story, FINDING_HANG, origin_of(story, &waits), message);
-
-    LIST(bool) is_waiting = {0}; /* by rank */
-    for (uint32_t i = 0; i < waits.count; i++) {
-        LIST_AT(is_waiting, (uint32_t)waits.items[i].told.line.rank) = true;
+    if (waits.count > 0) {
+        note_awaited_flag(story, waits.items[0].source, finding);
     }
-    id_list last_steps = {0}; /* of each source of those ranks, as none of them ended the wait */
-    LIST(bool) is_listed = {0};
-    for (uint32_t i = story->steps.count; i > 0; i--) {
-        const uint32_t number = story->steps.items[i - 1]->source;
-        const struct source *source = &story->walk->machine->sources.items[number];
-        const bool has_started =
-            source->key.kind == KEY_INIT && story->walk->machine->values.items[source->slot] != 0;
-        if (LIST_AT(is_waiting, (uint32_t)source->key.rank) && !LIST_AT(is_listed, number) &&
-            !has_started) {
-            is_listed.items[number] = true;
-            LIST_ADD(last_steps, i - 1);
-        }
-    }
-    story_explain(story, last_steps.items, last_steps.count, finding);
+    explain(story, finding);
     for (uint32_t i = 0; i < waits.count; i++) {
         finding_add_story(finding, &waits.items[i].told.line);
     }
-    LIST_FREE(is_waiting);
-    LIST_FREE(is_listed);
-    LIST_FREE(last_steps);
     LIST_FREE(waits);
     return finding;
 }

@@ -25,9 +25,9 @@ static void wait_on_host(struct host *host, const struct accessor *accessor,
     struct world *world = host->world;
     host_may_block(host);
     if (!flag_try_wait(accessor, flag, call->flag.compare, call->flag.value, call->flag.order)) {
-        WORLD_SAY(world, STORY_WAIT, "blocks until %s is %s%" PRIu32 "; it is %" PRIu32,
+        WORLD_SAY(world, STORY_WAIT, "waits for %s to %s %" PRIu32 "; the flag holds %" PRIu32,
                   phrase_of_flag(world->study, flag).text,
-                  call->flag.compare == CW_AT_LEAST ? "at least " : "", call->flag.value,
+                  call->flag.compare == CW_AT_LEAST ? "reach" : "equal", call->flag.value,
                   flag_peek(world, flag));
         host_block(host, 0);
     }
@@ -39,26 +39,28 @@ cw_status rule_host_flag(struct host *host, struct call *call) {
     flag.guard = 0; /* the CPU does not need the memory to stay pinned */
     host_be_visible(host);
     const struct accessor accessor = accessor_of_host(host);
-    const char *verb = "reads";
+    const char *manner = call->flag.order == CW_RELAXED ? ", relaxed" : "";
+    if (call->kind == CALL_FLAG_STORE || call->kind == CALL_FLAG_ADD) {
+        WORLD_SAY(world, STORY_STEP, "%s %" PRIu32 " to %s%s",
+                  call->kind == CALL_FLAG_ADD ? "adds" : "stores", call->flag.value,
+                  phrase_of_flag(world->study, &flag).text, manner);
+    }
     switch (call->kind) {
-    case CALL_FLAG_LOAD:
-        call->answer.value = flag_load(&accessor, &flag, call->flag.order);
-        break;
     case CALL_FLAG_STORE:
         flag_store(&accessor, &flag, call->flag.value, call->flag.order);
-        verb = "stores";
-        break;
+        return CW_OK;
     case CALL_FLAG_ADD:
         call->answer.value = flag_add(&accessor, &flag, call->flag.value, call->flag.order);
-        verb = "adds up to";
+        return CW_OK;
+    case CALL_FLAG_LOAD:
+        call->answer.value = flag_load(&accessor, &flag, call->flag.order);
         break;
     default:
         wait_on_host(host, &accessor, &flag, call);
         break;
     }
-    WORLD_SAY(world, STORY_STEP, "%s %" PRIu32 " in %s%s", verb, flag_peek(world, &flag),
-              phrase_of_flag(world->study, &flag).text,
-              call->flag.order == CW_RELAXED ? ", relaxed" : "");
+    WORLD_SAY(world, STORY_STEP, "reads %" PRIu32 " from %s%s", flag_peek(world, &flag),
+              phrase_of_flag(world->study, &flag).text, manner);
     return CW_OK;
 }
 
