@@ -93,6 +93,8 @@ static void append_summary(GString *out, const GArray *table, const char *backen
     if (contradicting->len > 0) {
         text_append(out, style, RED, ". The model forbids what was seen in:%s\n",
                     contradicting->str);
+    } else if (states[LITMUS_INTERRUPTED] > 0) {
+        g_string_append(out, ". The answer is incomplete.\n");
     } else {
         g_string_append(out, ". Nothing forbidden was seen.\n");
     }

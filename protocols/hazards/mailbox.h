@@ -30,4 +30,14 @@ static inline bool mailbox_fits(cw_context *me, const cw_transfer *send) {
     return cw_shares_memory(me, send->peer) && send->size <= MAILBOX_BYTES;
 }
 
+/* An on_send. The message is in its mailbox before it is announced. */
+static inline cw_status offer_by_mailbox(cw_context *me, const cw_transfer *send) {
+    if (!mailbox_fits(me, send) || !take_turn(me, send)) {
+        return CW_DECLINE;
+    }
+    CW_TRY(cw_await_producer(me, send));
+    CW_TRY(cw_copy(me, mailbox(me, cw_rank(me), send->peer), send->buffer, send->size));
+    return cw_announce(me, send->request, NULL, 0);
+}
+
 #endif

@@ -2,15 +2,6 @@
  * By then the driver has only staged the source. */
 #include "mailbox.h"
 
-static cw_status on_send(cw_context *me, const cw_transfer *send) {
-    if (!mailbox_fits(me, send) || !take_turn(me, send)) {
-        return CW_DECLINE;
-    }
-    CW_TRY(cw_await_producer(me, send));
-    CW_TRY(cw_copy(me, mailbox(me, cw_rank(me), send->peer), send->buffer, send->size));
-    return cw_announce(me, send->request, NULL, 0);
-}
-
 static cw_status on_match(cw_context *me, const cw_match *match) {
     const cw_transfer *receive = match->receive;
     CW_TRY(cw_copy(me, receive->buffer, mailbox(me, receive->peer, cw_rank(me)), receive->size));
@@ -25,7 +16,7 @@ static const cw_path path = {
     .name = "pageable_mailbox",
     .parameters = HAZARD_PARAMETERS("Wait for the default stream after the copy"),
     .on_init = mailboxes_create,
-    .on_send = on_send,
+    .on_send = offer_by_mailbox,
     .on_match = on_match,
     .on_message = on_finished,
 };

@@ -7,15 +7,6 @@ struct inbound {
     struct matched pending; /* zero while no copy is under way */
 };
 
-static cw_status on_send(cw_context *me, const cw_transfer *send) {
-    if (!mailbox_fits(me, send) || !take_turn(me, send)) {
-        return CW_DECLINE;
-    }
-    CW_TRY(cw_await_producer(me, send));
-    CW_TRY(cw_copy(me, mailbox(me, cw_rank(me), send->peer), send->buffer, send->size));
-    return cw_announce(me, send->request, NULL, 0);
-}
-
 static cw_status on_match(cw_context *me, const cw_match *match) {
     const cw_transfer *receive = match->receive;
     const cw_ptr source = mailbox(me, receive->peer, cw_rank(me));
@@ -62,7 +53,7 @@ static const cw_path path = {
     .parameters = parameters,
     .on_init = mailboxes_create,
     .on_device = mailboxes_pin,
-    .on_send = on_send,
+    .on_send = offer_by_mailbox,
     .on_match = on_match,
     .on_message = on_finished,
     .on_progress = on_progress,

@@ -63,8 +63,10 @@ START_TEST(bad_input_is_named) {
 END_TEST
 
 START_TEST(no_visible_gpu_exits_4) {
-    g_setenv("CUDA_VISIBLE_DEVICES", "", TRUE);
-    g_autoptr(command) ran = CAUSEWAY("litmus", "stream-order");
+    /* hwloc's PCI plugin leaks, which would change the status in a sanitized build. */
+    g_autoptr(command) ran =
+        COMMAND_IN(NULL, "env", "CUDA_VISIBLE_DEVICES=", "HWLOC_PLUGINS_PATH=", TEST_PROGRAM,
+                   "litmus", "stream-order");
     ASSERT_STATUS(ran, 4);
 }
 END_TEST
