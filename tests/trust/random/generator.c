@@ -25,6 +25,10 @@ static const char *const *const themes[] = {
     CW_NAMES("alloc _", "alloc device; export fresh", "memset_async fresh _", "free", "open",
              "open; copy_async _ mapped _; sync _; close", "copy _ fresh", "close", "tell _ _ _",
              "sync _", "when_done _ _"),
+    CW_NAMES("pin", "unpin", "pin; copy_async host _ _", "copy_async _ host _", "copy gpu _",
+             "memset gpu", "sync_memops", "sync _", "when_done _ _", "memset_async _ _"),
+    CW_NAMES("create", "create; ! stop", "attach; ! stop", "attach; ? fail", "poll_attach",
+             "barrier", "destroy_stream _", "destroy_event _", "record _ _", "cpu_copy _ _"),
     CW_NAMES("register n0 _; register n1 _; put n0 n1 _", "register _ _", "put _ _ _", "get _ _ _",
              "deregister n0; deregister n1", "flush", "copy _ _", "tell _ _ _"),
 };

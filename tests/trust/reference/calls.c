@@ -13,6 +13,22 @@ static void block_on_stream(struct referee *referee, int rank, int stream, bool 
     block_on(referee, rank, wait);
 }
 
+/* For cw_copy and cw_memset, once queued. Returns whether SYNC_MEMOPS makes the call wait. */
+static bool note_memop(struct referee *referee, int rank, struct range range) {
+    struct object *object = naive_memory_object(referee, range);
+    if (range.mapper != 0 || object->memory != CW_DEVICE) {
+        return false;
+    }
+    object->last_memop = referee->world.ranks[rank].queued[ENGINE_STREAM];
+    return object->sync_memops;
+}
+
+static void rely_on_pinning(struct referee *referee, int rank, struct range *range) {
+    if ((naive_memory_object(referee, *range)->pinned_by & (1U << rank)) != 0) {
+        range->pinner = (uint8_t)(rank + 1);
+    }
+}
+
 static void copy(struct referee *referee, int rank, const struct call *call) {
     g_assert(call->copy.rows == 1 && call->copy.width <= WORLD_ACCESS_BYTES);
     const int stream = (int)call->stream;
@@ -25,26 +41,36 @@ static void copy(struct referee *referee, int rank, const struct call *call) {
 
     if (call->kind == CALL_CPU_COPY) {
         block_on(referee, rank, work);
-    } else if (call->kind == CALL_COPY && from == CW_HOST && to == CW_DEVICE) {
+        return;
+    }
+    const bool blocking = call->kind == CALL_COPY;
+    if (blocking && from == CW_HOST && to == CW_DEVICE && !note_memop(referee, rank, work.to)) {
         naive_work_queue(referee, rank, stream, (struct work){.kind = WORK_NOTHING});
         block_on_stream(referee, rank, stream, false);
         work.kind = WORK_STAGE;
         block_on(referee, rank, work);
-    } else {
-        naive_work_queue(referee, rank, stream, work);
-        const bool async = call->kind == CALL_COPY_ASYNC;
-        if (async ? (kinds & CW_DEVICE) == 0 : call->kind == CALL_COPY && kinds != CW_DEVICE) {
+        return;
+    }
+    rely_on_pinning(referee, rank, &work.to);
+    rely_on_pinning(referee, rank, &work.from);
+    naive_work_queue(referee, rank, stream, work);
+    if (blocking) {
+        const bool target_syncs = note_memop(referee, rank, work.to);
+        if (note_memop(referee, rank, work.from) || target_syncs || kinds != CW_DEVICE) {
             block_on_stream(referee, rank, stream, false);
-        } else if (async && (kinds & CW_HOST) != 0) {
-            block_on_stream(referee, rank, stream, true);
         }
+    } else if (call->kind == CALL_COPY_ASYNC && (kinds & CW_DEVICE) == 0) {
+        block_on_stream(referee, rank, stream, false);
+    } else if ((kinds & CW_HOST) != 0) {
+        block_on_stream(referee, rank, stream, true);
     }
 }
 
 static void fill(struct referee *referee, int rank, const struct call *call) {
     const struct range to = naive_memory_resolve(referee, rank, call->fill.to, call->fill.size);
     naive_work_queue(referee, rank, (int)call->stream, naive_work_filling(to, call->fill.value));
-    if (call->kind == CALL_MEMSET && naive_memory_kind(referee, rank, to) != CW_DEVICE) {
+    if (call->kind == CALL_MEMSET &&
+        (note_memop(referee, rank, to) || naive_memory_kind(referee, rank, to) != CW_DEVICE)) {
         block_on_stream(referee, rank, ENGINE_STREAM, false);
     }
 }
@@ -58,6 +84,9 @@ static cw_status use_stream(struct referee *referee, int rank, struct call *call
         if (call->options == CW_STREAM_BLOCKING) {
             self->blocking_streams |= (uint8_t)(1U << call->answer.stream);
         }
+        return CW_OK;
+    case CALL_STREAM_DESTROY:
+        self->destroyed_streams |= (uint8_t)(1U << stream);
         return CW_OK;
     case CALL_STREAM_SYNCHRONIZE:
         block_on_stream(referee, rank, stream, false);
@@ -84,6 +113,10 @@ static void name_event(struct referee *referee, int rank, struct call *call) {
     } else if (call->kind == CALL_IPC_EXPORT_EVENT) {
         call->answer.ipc_handle.bytes[0] = (uint8_t)call->event;
     } else {
+        const int number = call->ipc_handle->bytes[0] - 1;
+        if ((referee->world.ranks[number / WORLD_EVENTS].destroyed_events >> number & 1) != 0) {
+            referee_give_up(referee, "an event is opened after its exporter destroyed it");
+        }
         call->answer.event = call->ipc_handle->bytes[0];
     }
 }
@@ -95,7 +128,18 @@ static cw_status use_event(struct referee *referee, int rank, const struct call 
     const int stream = (int)call->stream;
     struct work wait = {.kind = WORK_NOTHING};
     wait.after[event->rank][event->stream] = event->count;
+    const uint16_t bit = (uint16_t)(1U << number);
+    if ((ranks[rank].destroyed_events & bit) != 0) {
+        return CW_ERROR_INVALID_HANDLE;
+    }
+    if (call->kind != CALL_EVENT_DESTROY &&
+        (ranks[number / WORLD_EVENTS].destroyed_events & bit) != 0) {
+        referee_fail(referee, FINDING_MISUSE, "an event is used after its exporter destroyed it");
+    }
     switch (call->kind) {
+    case CALL_EVENT_DESTROY:
+        ranks[rank].destroyed_events |= bit;
+        return CW_OK;
     case CALL_EVENT_RECORD:
         naive_work_queue(referee, rank, stream, (struct work){.kind = WORK_NOTHING});
         *event = (struct point){(uint8_t)rank, (uint8_t)stream, ranks[rank].queued[stream]};
@@ -168,17 +212,19 @@ static void join_gather(struct referee *referee, int rank, struct call *call) {
 
 cw_status naive_calls_perform(struct referee *referee, int rank, struct call *call) {
     const enum call_kind kind = call->kind;
+    if ((referee->world.ranks[rank].destroyed_streams & (1U << call->stream)) != 0) {
+        return CW_ERROR_INVALID_HANDLE;
+    }
     if (kind >= CALL_COPY && kind <= CALL_KERNEL_COPY) {
         copy(referee, rank, call);
     } else if (kind == CALL_MEMSET || kind == CALL_MEMSET_ASYNC) {
         fill(referee, rank, call);
     } else if (kind >= CALL_STREAM_CREATE && kind <= CALL_WHEN_DONE) {
-        g_assert(kind != CALL_STREAM_DESTROY);
         return use_stream(referee, rank, call);
     } else if (kind == CALL_EVENT_CREATE || kind == CALL_IPC_EXPORT_EVENT ||
                kind == CALL_IPC_OPEN_EVENT) {
         name_event(referee, rank, call);
-    } else if (kind >= CALL_EVENT_RECORD && kind <= CALL_STREAM_WAIT_EVENT) {
+    } else if (kind >= CALL_EVENT_DESTROY && kind <= CALL_STREAM_WAIT_EVENT) {
         return use_event(referee, rank, call);
     } else if (kind >= CALL_FLAG_LOAD && kind <= CALL_STREAM_SET_FLAG) {
         use_flag(referee, rank, call);

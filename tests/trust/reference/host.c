@@ -49,6 +49,11 @@ static bool depends_on_timing(const struct call *call) {
     switch (call->kind) {
     case CALL_SEND_MESSAGE:
         return call->message.depth != 0;
+    case CALL_SHARED_CREATE:
+    case CALL_SHARED_ATTACH:
+    case CALL_HOST_UNREGISTER:
+    case CALL_IPC_OPEN_EVENT:
+    case CALL_EVENT_DESTROY:
     case CALL_STREAM_QUERY:
     case CALL_EVENT_RECORD:
     case CALL_EVENT_QUERY:

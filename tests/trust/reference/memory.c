@@ -78,6 +78,9 @@ uint8_t *naive_memory_bytes(struct referee *referee, struct range range) {
     if (is_closed(referee, range)) {
         referee_fail(referee, FINDING_BAD_ACCESS, "a closed mapping is used");
     }
+    if (range.pinner != 0 && (object->pinned_by & (1U << (range.pinner - 1))) == 0) {
+        referee_fail(referee, FINDING_BAD_ACCESS, "memory is unpinned under a copy");
+    }
     if (range.region != 0 && !registration_numbered(referee, range.region)->live) {
         referee_fail(referee, FINDING_BAD_ACCESS, "an ended registration is used");
     }
@@ -96,16 +99,36 @@ void naive_memory_queue_free(struct referee *referee, int rank, int engine,
     naive_work_queue(referee, rank, engine, *free_work);
 }
 
-static void share(struct referee *referee, int rank, struct call *call) {
-    struct world *world = &referee->world;
-    if (call->kind == CALL_SHARED_CREATE) {
-        g_assert(!world->has_segment);
-        world->has_segment = true;
-        world->segment = naive_memory_allocate(referee, rank, CW_HOST, call->memory.size);
-        memset(naive_memory_bytes(referee, world->segment), 0, world->segment.size);
+static cw_status share(struct referee *referee, int rank, struct call *call) {
+    struct range *segment = &referee->world.segments[(uint32_t)call->memory.key];
+    const bool creates = call->kind == CALL_SHARED_CREATE;
+    if (creates == (segment->size > 0)) {
+        return creates ? CW_ERROR_EXISTS : CW_ERROR_NOT_FOUND;
     }
-    g_assert(world->has_segment);
-    call->answer.address = naive_memory_base(world->segment);
+    if (creates) {
+        *segment = naive_memory_allocate(referee, rank, CW_HOST, call->memory.size);
+        memset(naive_memory_bytes(referee, *segment), 0, segment->size);
+    }
+    call->answer.address = naive_memory_base(*segment);
+    return CW_OK;
+}
+
+static cw_status pin(struct referee *referee, int rank, const struct call *call) {
+    struct object *object = naive_memory_object(referee, object_at(call->memory.address));
+    const bool pins = call->kind == CALL_HOST_REGISTER;
+    if (pins == ((object->pinned_by & (1U << rank)) != 0)) {
+        return pins ? CW_ERROR_HOST_MEMORY_ALREADY_REGISTERED : CW_ERROR_HOST_MEMORY_NOT_REGISTERED;
+    }
+    object->pinned_by ^= (uint8_t)(1U << rank);
+    return CW_OK;
+}
+
+static void set_sync_memops(struct referee *referee, int rank, cw_ptr address) {
+    struct object *object = naive_memory_object(referee, object_at(address));
+    struct work wait = {.kind = WORK_NOTHING};
+    wait.after[rank][ENGINE_STREAM] = object->last_memop;
+    object->sync_memops = true;
+    naive_work_queue(referee, rank, ENGINE_HANDLER, wait);
 }
 
 static void export_memory(struct referee *referee, int rank, struct call *call) {
@@ -187,11 +210,12 @@ cw_status naive_memory_perform(struct referee *referee, int rank, struct call *c
     }
     case CALL_SHARED_CREATE:
     case CALL_SHARED_ATTACH:
-        share(referee, rank, call);
-        return CW_OK;
+        return share(referee, rank, call);
     case CALL_HOST_REGISTER:
-        naive_memory_object(referee, object_at(call->memory.address))->pinned_by |=
-            (uint8_t)(1U << rank);
+    case CALL_HOST_UNREGISTER:
+        return pin(referee, rank, call);
+    case CALL_SYNC_MEMOPS:
+        set_sync_memops(referee, rank, call->memory.address);
         return CW_OK;
     case CALL_IPC_EXPORT:
         export_memory(referee, rank, call);

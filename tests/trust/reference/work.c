@@ -104,6 +104,9 @@ static void take_effect(struct referee *referee, int rank, const struct work *wo
         struct work write = {.kind = WORK_WRITE, .to = work->to};
         memcpy(write.bytes, naive_memory_bytes(referee, work->from), work->from.size);
         naive_work_queue(referee, rank, ENGINE_STREAM, write);
+        if (work->to.mapper == 0) {
+            naive_memory_object(referee, work->to)->last_memop = self->queued[ENGINE_STREAM];
+        }
         break;
     }
     case WORK_COMPLETE:

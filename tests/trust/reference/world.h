@@ -14,6 +14,7 @@ enum {
     WORLD_CELLS = 24,
     WORLD_GATHERS = 6,
     WORLD_LANES = 4,
+    WORLD_SEGMENTS = 2,
     WORLD_OBJECT_BYTES = 36,
     WORLD_ACCESS_BYTES = 8,
     WORLD_QUEUE_LENGTH = 11,
@@ -44,7 +45,9 @@ struct object {
     bool guarded; /* an application's buffer: APP_GUARD_BYTES lie on each side of `bytes` */
     bool sealed;  /* it holds a send, or its receive is complete: the protocol must not write it */
     bool freed;
-    uint8_t pinned_by; /* a bit per rank */
+    bool sync_memops;
+    uint8_t last_memop; /* the default stream's work up to the last blocking call that touched it */
+    uint8_t pinned_by;  /* a bit per rank */
     uint8_t opens[WORLD_RANKS];
     uint8_t bytes[WORLD_OBJECT_BYTES];
 };
@@ -55,6 +58,7 @@ struct range {
     uint8_t offset;
     uint8_t size;   /* zero if there is no range */
     uint8_t mapper; /* one more than the rank through whose IPC mapping it is reached, or zero */
+    uint8_t pinner; /* likewise, the rank whose cw_host_register it relies on */
     uint8_t region; /* one more than the registration through which it is reached, or zero */
 };
 
@@ -105,6 +109,8 @@ struct world_rank {
     uint8_t region_count;
     uint8_t gather_count;
     uint8_t blocking_streams; /* a bit each */
+    uint8_t destroyed_streams;
+    uint16_t destroyed_events; /* a bit for each handle */
     uint8_t queued[WORLD_STREAMS];
     uint8_t done[WORLD_STREAMS];
     uint8_t buffer_objects[WORLD_OBJECTS];
@@ -123,9 +129,8 @@ struct world_rank {
 };
 
 struct world {
-    bool quiet; /* finalizing has begun */
-    bool has_segment;
-    struct range segment;
+    bool quiet;                            /* finalizing has begun */
+    struct range segments[WORLD_SEGMENTS]; /* by key */
     struct world_rank ranks[WORLD_RANKS];
 };
 

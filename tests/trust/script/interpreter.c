@@ -146,9 +146,42 @@ static cw_status do_memory(struct frame *frame, enum opcode opcode, const uint8_
 }
 
 /* A test's two answers are both fine. */
-static cw_status answer(struct frame *frame, cw_status status) {
+static cw_status answer(struct frame *frame, cw_status status, cw_status no) {
     frame->yes = status == CW_OK;
-    return status == CW_NOT_READY || status == CW_AGAIN ? CW_OK : status;
+    return status == no ? CW_OK : status;
+}
+
+/* `pin` and `unpin` act on `host`, and `sync_memops` on `gpu`. The segment is only a signal. */
+static cw_status do_set_up(struct frame *frame, enum opcode opcode, const uint8_t *operands) {
+    cw_context *me = frame->me;
+    const struct stage *stage = frame->stage;
+    const cw_ptr host = stage->places[PLACE_HOST];
+    const uint32_t key = 1;
+    cw_ptr segment = 0;
+    switch (opcode) {
+    case DO_PIN:
+        return host == 0 ? CW_OK
+                         : answer(frame, cw_host_register(me, host, SCRIPT_MESSAGE_BYTES),
+                                  CW_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
+    case DO_UNPIN:
+        return host == 0 ? CW_OK
+                         : answer(frame, cw_host_unregister(me, host),
+                                  CW_ERROR_HOST_MEMORY_NOT_REGISTERED);
+    case DO_SYNC_MEMOPS:
+        return stage->places[PLACE_GPU] == 0 ? CW_OK : cw_sync_memops(me, stage->places[PLACE_GPU]);
+    case DO_CREATE:
+        return answer(frame, cw_shared_create(me, key, SCRIPT_MESSAGE_BYTES, &segment),
+                      CW_ERROR_EXISTS);
+    case DO_ATTACH:
+        return answer(frame, cw_shared_attach(me, key, &segment), CW_ERROR_NOT_FOUND);
+    case DO_POLL_ATTACH:
+        CW_POLL_UNTIL(me, cw_shared_attach(me, key, &segment) == CW_OK);
+        return CW_OK;
+    case DO_DESTROY_STREAM:
+        return operands[0] == 0 ? CW_OK : cw_stream_destroy(me, stage->streams[operands[0]]);
+    default:
+        return cw_event_destroy(me, stage->events[operands[0]]);
+    }
 }
 
 static cw_status do_stream(struct frame *frame, enum opcode opcode, const uint8_t *operands) {
@@ -158,7 +191,7 @@ static cw_status do_stream(struct frame *frame, enum opcode opcode, const uint8_
     case DO_SYNC:
         return cw_stream_synchronize(me, stream);
     case DO_QUERY:
-        return answer(frame, cw_stream_query(me, stream));
+        return answer(frame, cw_stream_query(me, stream), CW_NOT_READY);
     case DO_POLL:
         CW_POLL_UNTIL(me, cw_stream_query(me, stream) != CW_NOT_READY);
         return CW_OK;
@@ -183,7 +216,7 @@ static cw_status do_event(struct frame *frame, enum opcode opcode, const uint8_t
     case DO_SYNC_EVENT:
         return cw_event_synchronize(me, event);
     case DO_QUERY_EVENT:
-        return answer(frame, cw_event_query(me, event));
+        return answer(frame, cw_event_query(me, event), CW_NOT_READY);
     default:
         CW_POLL_UNTIL(me, cw_event_query(me, event) != CW_NOT_READY);
         return CW_OK;
@@ -297,7 +330,7 @@ static cw_status do_contact(struct frame *frame, enum opcode opcode, const uint8
     const cw_request request = frame->baggage.requests[end];
     if (opcode == DO_TELL) {
         const struct baggage letter = baggage_for(frame, operands[2]);
-        return answer(frame, CW_SEND(me, operands[0], operands[1], 0, letter));
+        return answer(frame, CW_SEND(me, operands[0], operands[1], 0, letter), CW_AGAIN);
     }
     if (opcode == DO_BARRIER) {
         return cw_barrier(me, CW_NODE);
@@ -356,14 +389,9 @@ static cw_status execute(struct frame *frame, const struct instruction *instruct
         enum opcode last;
         cw_status (*run)(struct frame *frame, enum opcode opcode, const uint8_t *operands);
     } groups[] = {
-        {DO_KERNEL, do_copy},
-        {DO_MEMSET_ASYNC, do_memset},
-        {DO_CLOSE, do_memory},
-        {DO_WHEN_DONE, do_stream},
-        {DO_POLL_EVENT, do_event},
-        {DO_POLL_FLAG, do_host_flag},
-        {DO_STREAM_SET, do_stream_flag},
-        {DO_FLUSH, do_nic},
+        {DO_KERNEL, do_copy},          {DO_MEMSET_ASYNC, do_memset},    {DO_CLOSE, do_memory},
+        {DO_DESTROY_EVENT, do_set_up}, {DO_WHEN_DONE, do_stream},       {DO_POLL_EVENT, do_event},
+        {DO_POLL_FLAG, do_host_flag},  {DO_STREAM_SET, do_stream_flag}, {DO_FLUSH, do_nic},
         {DO_COMPLETE_ON, do_contact},
     };
     const enum opcode opcode = (enum opcode)instruction->opcode;

@@ -105,6 +105,15 @@ enum opcode {
     DO_OPEN,
     DO_CLOSE,
 
+    DO_PIN,
+    DO_UNPIN,
+    DO_SYNC_MEMOPS,
+    DO_CREATE,
+    DO_ATTACH,
+    DO_POLL_ATTACH,
+    DO_DESTROY_STREAM,
+    DO_DESTROY_EVENT,
+
     DO_SYNC,
     DO_QUERY,
     DO_POLL,
