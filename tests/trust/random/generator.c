@@ -1,4 +1,5 @@
-/* Scripts are of two families: correct transfers with up to two mistakes, and free-form ones. */
+/* Scripts are of four families: free-form ones; relays; correct transfers with up to two mistakes;
+ * and correct transfers with a probe. Relays and probes fail only in some orders of handlers. */
 #include "tests/trust/random/generator.h"
 
 #include <causeway/types.h>
@@ -204,16 +205,75 @@ static void make_mistake(GRand *random, struct script *script) {
     }
 }
 
+static void insert_anywhere(const struct palette *palette, const char *phrase,
+                            struct script *script) {
+    unsigned position = 0;
+    const int name = draw_position(palette->random, script, &position);
+    if (name >= ROUTINE_SEND && script->routines[name].code[position].guard == GUARD_ALWAYS) {
+        insert_phrase(palette, phrase, script, name, position);
+    }
+}
+
+/* Fails if certain points of the script can be reached in a certain order. */
+static void add_probe(GRand *random, struct script *script) {
+    const char *const *const probes[] = {
+        CW_NAMES("set c3 1", "set c3 1", "is c3 1; ? fail"),
+        CW_NAMES("set c3 1", "set c3 1", "set c3 1", "is c3 0; ? fail"),
+        CW_NAMES("set c3 1", "is c3 1; ? set c4 1", "set c3 2", "is c4 _; ? fail"),
+        CW_NAMES("count c3 0", "count c3 0", "count c3 _; ? fail"),
+        CW_NAMES("set c3 1", "set c3 1", "tell _ _ h19", "tell _ _ h19"),
+        CW_NAMES("memset_async gpu _", "memset_async gpu _", "sync _"),
+        CW_NAMES("store f2 1", "load f2 _; ? fail"),
+    };
+    const struct palette palette = palette_new(random, script_rank_count(script));
+    for (const char *const *phrase = probes[random_below(random, G_N_ELEMENTS(probes))];
+         *phrase != NULL; phrase++) {
+        insert_anywhere(&palette, *phrase, script);
+    }
+    if ((script_operands_used(script, OPERAND_HANDLER) >> (SCRIPT_HANDLERS - 1)) != 0) {
+        insert_phrase(&palette, "is c3 _; ? fail", script, ROUTINE_COUNT - 1, 0);
+    }
+}
+
+/* Each handler is started by one before it, and all work on the same few cells. */
+static void generate_relay(GRand *random, struct script *script) {
+    const char *const *const starts =
+        CW_NAMES("tell @0 _ _", "tell @0 _ _", "tell @0 l0 _", "tell @0 l1 _", "tell @1 l0 _",
+                 "when_done _ _", "is _ _; ? tell @0 l1 _", "is _ _; ! tell @0 l0 _");
+    const char *const *const deeds = CW_NAMES(
+        "set _ _", "set _ 1", "count _ 0", "is _ _; ? set _ _", "is _ 0; ! stop", "is _ 0; ? stop",
+        "count _ 1; ? set _ 2", "is _ 1; ? memset_async gpu _", "memset_async gpu _; sync _");
+    const struct palette palette = palette_new(random, 2);
+    const int handlers = 3 + random_below(random, 4);
+    for (int handler = 0; handler < handlers; handler++) {
+        const int name = ROUTINE_HANDLER + handler;
+        const int parent = random_below(random, handler + 2) - 2;
+        const int origin = parent < 0 ? ROUTINE_START + parent + 2 : ROUTINE_HANDLER + parent;
+        struct routine *starter = &script->routines[origin];
+        insert_phrase(&palette, draw_phrase(random, starts), script, origin, starter->length);
+        struct instruction *start = &starter->code[starter->length - 1];
+        start->operands[start->opcode == DO_TELL ? 2 : 1] = (uint8_t)handler;
+        insert_phrase(&palette, draw_phrase(random, deeds), script, name, 0);
+    }
+    insert_anywhere(&palette, "is _ _; ! stop; is _ _; ? fail", script);
+}
+
 struct script script_generate(uint32_t seed) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     struct script script = {0};
-    if (random_chance(random, 50)) {
+    const int family = random_below(random, 100);
+    if (family < 35) {
         generate_free_form(random, &script);
-        return script;
-    }
-    generate_transfers(random, &script);
-    for (int mistakes = (random_below(random, 4) + 1) / 2; mistakes > 0; mistakes--) {
-        make_mistake(random, &script);
+    } else if (family < 55) {
+        generate_relay(random, &script);
+    } else if (family < 85) {
+        generate_transfers(random, &script);
+        for (int mistakes = (random_below(random, 4) + 1) / 2; mistakes > 0; mistakes--) {
+            make_mistake(random, &script);
+        }
+    } else {
+        generate_transfers(random, &script);
+        add_probe(random, &script);
     }
     return script;
 }
