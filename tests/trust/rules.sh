@@ -112,3 +112,11 @@ rule "weak orders are checked after the exact search" check.c \
     'rung == RUNG_EXACT && study_saw_weak_order' 'false && study_saw_weak_order'
 rule "the exact search looks for accesses side by side" explore/search.c \
     'search->machine->mode.fine && !search->allows_races' 'false'
+
+# Cells that are trusted to be handed along
+rule "a contended cell is no longer trusted" payload/ordering.c \
+    'lessons->contended.items[object] = true;' 'lessons->version--;'
+rule "a cell that an idle step reads is not trusted" explore/footprints.c \
+    '!resource->is_read_unseen &&' ''
+rule "an application stays a rival until its last use" explore/footprints.h \
+    '> user.until' '>= user.until'
