@@ -21,6 +21,20 @@ START_TEST(real_bytes) {
 }
 END_TEST
 
+static const struct outcome window_cases[] = {
+    {"--protocol smcuda --set peer_check=none", .paths = "eager ipc_get"},
+    {"--protocol mvapich", .paths = "eager shm_pipeline"},
+    {"--protocol pipeline", .paths = "pipeline"},
+    {"--protocol fifo", .paths = "fifo"},
+};
+
+START_TEST(window) {
+    assert_outcome("run --backend host --workload bandwidth --size 40000 --set window=64",
+                   &window_cases[_i]);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    ADD_TABLE(tests, window, window_cases);
     ADD_TABLE(tests, real_bytes, real_bytes_cases);
 }

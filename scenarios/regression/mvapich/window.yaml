@@ -1,10 +1,10 @@
 schema: 1
-summary: 64 sends outstanding at once.
+summary: More sends outstanding than a connection has slots.
 protocol: mvapich
 topology: haswell-k80
 place: [[0, 1], [0, 8]]
 workload: bandwidth
-size: [8, 40000]
+size: 40000
 set:
-  window: 64
+  window: 10
 expect: pass

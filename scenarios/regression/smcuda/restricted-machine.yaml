@@ -1,5 +1,5 @@
 schema: 1
-summary: An old driver, ranks that see only their own GPU, and one hardware queue.
+summary: An old driver, and ranks that see only their own GPU.
 protocol: smcuda
 topology: haswell-k80
 place: [[0, 1], [0, 8]]
@@ -8,7 +8,6 @@ size: [4040, 32769]
 set:
   old_ipc_driver: true
   isolate_devices: [false, true]
-  hw_queues: 1
   realloc: true
   iterations: 3
 expect: pass

@@ -1,0 +1,11 @@
+schema: 1
+summary: Whatever holds up one stream holds up all of the rank's.
+protocol: fifo
+topology: haswell-k80
+place: [[0, 1], [0, 8]]
+workload: exchange
+size: [8, 1048577]
+set:
+  hw_queues: 1
+  slots: 2
+expect: pass

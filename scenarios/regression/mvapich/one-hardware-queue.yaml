@@ -1,0 +1,10 @@
+schema: 1
+summary: Whatever holds up one stream holds up all of the rank's.
+protocol: mvapich
+topology: haswell-k80
+place: [[0, 1], [0, 8]]
+workload: exchange
+size: [16384, 131073, 524288]
+set:
+  hw_queues: 1
+expect: pass

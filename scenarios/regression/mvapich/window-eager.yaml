@@ -1,0 +1,11 @@
+schema: 1
+summary: 64 of the longest eager sends outstanding, for long enough to go round the ring.
+protocol: mvapich
+topology: haswell-k80
+place: [[0, 1], [0, 8]]
+workload: bandwidth
+size: 16384
+set:
+  window: 64
+  iterations: 3
+expect: pass
