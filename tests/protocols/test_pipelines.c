@@ -14,15 +14,14 @@ START_TEST(pipeline) {
 END_TEST
 
 static const struct outcome fifo_cases[] = {
-    {"--place 0,1 --size 5000 --set hw_queues=0,1", .paths = "fifo"},
-    {"--place 0,2 --size 5000 --set hw_queues=0,1", .paths = "fifo"},
-    {"--place 0,0 --size 5000 --set hw_queues=1", .paths = "fifo"},
+    {"--place 0,0;0,1;0,2 --workload exchange --size 5000", .paths = "fifo"},
+    {"--place 0,0;0,1;0,2 --workload exchange --size 2000 --set hw_queues=1", .paths = "fifo"},
+    {"--place 0,1 --size 5000 --set hw_queues=1", .paths = "fifo"},
     {"--place 0,1 --size 5000 --set recv_memory=host", .paths = "staged"},
 };
 
 START_TEST(fifo) {
-    assert_outcome("check --protocol fifo --topology dual-ioh --workload exchange --set "
-                   "chunk_size=1000 --set slots=2",
+    assert_outcome("check --protocol fifo --topology dual-ioh --set chunk_size=1000 --set slots=2",
                    &fifo_cases[_i]);
 }
 END_TEST

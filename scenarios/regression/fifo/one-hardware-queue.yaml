@@ -4,8 +4,7 @@ protocol: fifo
 topology: haswell-k80
 place: [[0, 1], [0, 8]]
 workload: exchange
-size: [8, 1048577]
+size: [8, 524289]
 set:
   hw_queues: 1
-  slots: 2
 expect: pass

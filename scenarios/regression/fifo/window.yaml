@@ -6,5 +6,6 @@ place: [[0, 1], [0, 8]]
 workload: bandwidth
 size: 40000
 set:
-  window: 10
+  window: 4
+  slots: 2
 expect: pass

@@ -6,5 +6,5 @@ place: [[0, 1], [0, 8]]
 workload: bandwidth
 size: 40000
 set:
-  window: 10
+  window: 16
 expect: pass

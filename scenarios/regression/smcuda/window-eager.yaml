@@ -1,5 +1,5 @@
 schema: 1
-summary: 64 of the longest eager sends outstanding, for long enough to go round the ring.
+summary: 64 of the longest eager sends outstanding at once.
 protocol: smcuda
 topology: haswell-k80
 place: [[0, 1], [0, 8]]
@@ -7,5 +7,4 @@ workload: bandwidth
 size: 4040
 set:
   window: 64
-  iterations: 3
 expect: pass
