@@ -59,7 +59,11 @@ static void finish_waiting(struct host *host, const struct operation *wait) {
     for (uint32_t i = 0; i < count; i++) {
         const slot_id slot = awaited_slot(host, wait, i);
         if (world_peek(world, slot) != 0) {
-            world_order(world, ORDER_ACQUIRE, KNOWER_HOST, slot, 0);
+            const slot_id holder =
+                wait->kind == OP_BARRIER
+                    ? slot
+                    : oracle_request_holder(world, program_of(host)->awaited[wait->wait.first + i]);
+            world_order(world, ORDER_ACQUIRE, KNOWER_HOST, holder, 0);
             continue;
         }
         if (world_is_narrated(world)) {

@@ -123,6 +123,15 @@ static void take_message(const struct accessor *accessor, const struct finished_
     }
 }
 
+/* The requests of one wait share a holder where paths get merged, so that the analysis need not
+ * know which sender a wildcard gave to which of them. */
+slot_id oracle_request_holder(struct world *world, uint32_t request) {
+    const int rank = world->origin.rank;
+    const uint32_t name =
+        world->machine->mode.fine ? request : world->study->awaited_at[rank][request];
+    return world_slot(world, KEY_REQUEST, rank, name, 0);
+}
+
 void oracle_complete(const struct accessor *accessor, const struct finished_request *request) {
     struct world *world = accessor->world;
     const int rank = world->origin.rank;
@@ -141,7 +150,8 @@ void oracle_complete(const struct accessor *accessor, const struct finished_requ
     const slot_id done = world_slot(world, KEY_REQUEST, rank, request->operation, 0);
     world_touch(world, done, USE_ADD);
     world_poke(world, done, 1);
-    world_order(world, ORDER_PUBLISH, accessor->knower, done, 0);
+    world_order(world, ORDER_PUBLISH, accessor->knower,
+                oracle_request_holder(world, request->operation), 0);
     /* Without a progress thread the application cannot see this before the handler ends. */
     world->committed = world->committed || world->study->run->protocol->progress_thread;
 }

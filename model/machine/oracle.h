@@ -20,6 +20,9 @@ void oracle_overwrite(const struct accessor *accessor, uint32_t operation);
 
 void oracle_complete(const struct accessor *accessor, const struct finished_request *request);
 
+/* What passes the knowledge of whoever completes a request on to the application. */
+slot_id oracle_request_holder(struct world *world, uint32_t request);
+
 /* Before a buffer is freed. */
 void oracle_check_guards(struct world *world, slot_id object);
 

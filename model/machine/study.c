@@ -2,9 +2,25 @@
 
 enum { BETRAYALS_MAX = 6 };
 
+static uint32_t *find_waits(const struct rank_program *program) {
+    uint32_t *awaited_at = g_new0(uint32_t, program->operation_count + 1);
+    for (uint32_t i = 0; i < program->operation_count; i++) {
+        const struct operation *wait = &program->operations[i];
+        for (uint32_t j = 0; wait->kind == OP_WAIT && j < wait->wait.count; j++) {
+            uint32_t *first = &awaited_at[program->awaited[wait->wait.first + j]];
+            *first = *first != 0 ? *first : i;
+        }
+    }
+    return awaited_at;
+}
+
 struct study *study_new(const struct run *run) {
     struct study *study = g_new0(struct study, 1);
     study->run = run;
+    study->awaited_at = g_new(uint32_t *, (gsize)run->rank_count);
+    for (int rank = 0; rank < run->rank_count; rank++) {
+        study->awaited_at[rank] = find_waits(&run->program->ranks[rank]);
+    }
     tuples_init(&study->keys, sizeof(struct key) / sizeof(uint32_t));
     blobs_init(&study->blobs);
     queues_init(&study->queues);
@@ -17,6 +33,10 @@ struct study *study_new(const struct run *run) {
 }
 
 void study_free(struct study *study) {
+    for (int rank = 0; rank < study->run->rank_count; rank++) {
+        g_free(study->awaited_at[rank]);
+    }
+    g_free(study->awaited_at);
     tuples_clear(&study->keys);
     blobs_clear(&study->blobs);
     queues_clear(&study->queues);

@@ -46,6 +46,7 @@ struct study {
     struct blobs type_names;
     struct tuples types; /* a name and a path */
     LIST(struct cell_type) type_facts;
+    uint32_t **awaited_at; /* by rank and request: the operation that waits for it */
     struct lessons lessons;
     struct coverage coverage;
 };
