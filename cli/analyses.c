@@ -55,6 +55,9 @@ GPtrArray *cli_scenarios_placed(const cli_options *options, const struct placing
         if (scenario_chosen(scenario, SCENARIO_SIZE) == NULL) {
             scenario_choose(scenario, SCENARIO_SIZE, DEFAULT_SIZES);
         }
+        if (scenario_chosen(scenario, SCENARIO_WORKLOAD) == NULL && placing->workload != NULL) {
+            scenario_choose(scenario, SCENARIO_WORKLOAD, placing->workload);
+        }
         if (everywhere || is_all(place) || (place == NULL && placing->by_default)) {
             if (!placing->place(scenario, (int)ranks, placed, error)) {
                 return NULL;

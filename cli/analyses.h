@@ -21,8 +21,9 @@ typedef bool cli_placer(const struct scenario *scenario, int rank_count, GPtrArr
 
 struct placing {
     cli_placer *place;
-    const char *ranks; /* as typed, or null */
-    bool by_default;   /* a scenario with no placement stands for all of them */
+    const char *ranks;    /* as typed, or null */
+    const char *workload; /* for a scenario that names none, or null */
+    bool by_default;      /* a scenario with no placement stands for all of them */
 };
 
 /* cli_scenarios, with a default range of sizes, and with `place` applied for `--place all`. A

@@ -10,7 +10,10 @@ struct typed {
 };
 
 static json_t *analyse(const cli_options *options, const struct typed *typed, GError **error) {
-    const struct placing placing = {eager_place_by_class, typed->ranks, true};
+    const struct placing placing = {.place = eager_place_by_class,
+                                    .ranks = typed->ranks,
+                                    .workload = "pingpong",
+                                    .by_default = true};
     g_autoptr(GPtrArray) scenarios = cli_scenarios_placed(options, &placing, error);
     struct eager_options eager = {.limit_name = typed->limit};
     if (scenarios == NULL || !cli_start_batch(options, &eager.batch, error)) {
@@ -55,7 +58,8 @@ int command_eager(int argc, char **argv) {
     const struct usage usage = {
         .operands = "[SCENARIO|DIR...]",
         .summary = "Finds the eager limits at which every size (1..4MiB) passes, what they cost, "
-                   "and the\none to use. With no placement, it answers for each path class.",
+                   "and the\none to use. With no placement, it answers for each path class. "
+                   "The\ndefault workload is pingpong.",
         .examples = "  causeway eager --protocol smcuda --topology dual-ioh --set peer_check=none\n"
                     "  causeway eager --protocol mvapich --workload head-to-head --size 1..64KiB\n",
         .formats = cli_analysis_formats,

@@ -15,6 +15,12 @@ static uint64_t size_of(const struct axis *witness) {
     return *(const uint64_t *)witness->planner;
 }
 
+/* Which path is the first to find no memory makes no difference to the user. */
+static bool same_reason(const struct outcome *one, const struct outcome *other) {
+    return outcome_fails_with(one, FINDING_EXHAUSTED) ? outcome_same_verdict(one, other)
+                                                      : outcome_same_path(one, other);
+}
+
 static void plan_limits(struct axis *axis) {
     axis_want_ladder(axis, LADDER_RATIO);
     axis_want_edge(axis, size_of(axis));
@@ -72,7 +78,7 @@ static GArray *combine_witnesses(const struct inquiry *inquiry) {
         const struct limit_range range = worst_from(inquiry, limit);
         struct limit_range *last =
             ranges->len > 0 ? &g_array_index(ranges, struct limit_range, ranges->len - 1) : NULL;
-        if (last != NULL && outcome_same_path(&last->outcome, &range.outcome)) {
+        if (last != NULL && same_reason(&last->outcome, &range.outcome)) {
             last->to = range.to;
         } else {
             g_array_append_val(ranges, range);

@@ -8,10 +8,12 @@ enum {
     CONSECUTIVE_SIZES = 16, /* which show a dependence on alignment */
     SUMMED_MULTIPLES = 3,
     CERTAIN_MULTIPLES = 9,
-    /* At effort 1. These are checked as far as the allowance of transitions goes. */
+    /* At effort 1. These are checked as far as their allowance of transitions goes. */
     SPARE_MULTIPLES = 64,
     SPARE_SAMPLES = 16,
-    SPARE_TRANSITIONS = 250000,
+    MULTIPLES_TRANSITIONS = 80000,
+    SAMPLES_TRANSITIONS = 8000,
+    LATER_PIECE_SHARE = 4,
 };
 
 enum stage { STAGE_LANDMARKS, STAGE_SPARES, STAGE_FOLLOW };
@@ -85,10 +87,11 @@ static void want_landmarks(struct axis *axis, struct planner *planner) {
     want_one_multiple_each(axis, &plan->scales);
 }
 
-/* Pays for each value that is wanted, at what the probe above it cost, until nothing is left. */
-static void keep_affordable(struct axis *axis, uint64_t transitions) {
+/* Pays for wanted values from the `first`, each at what the probe above it cost, and drops the
+ * rest. */
+static void keep_affordable(struct axis *axis, guint first, uint64_t transitions) {
     g_autoptr(GHashTable) paid = g_hash_table_new(g_int64_hash, g_int64_equal);
-    guint kept = 0;
+    guint kept = first;
     for (; kept < axis->wanted->len; kept++) {
         uint64_t *value = &g_array_index(axis->wanted, uint64_t, kept);
         const struct outcome *above = &axis_probe(axis, axis_seek(axis, *value))->outcome;
@@ -103,15 +106,20 @@ static void keep_affordable(struct axis *axis, uint64_t transitions) {
 
 static void want_spares(struct axis *axis, struct planner *planner) {
     const struct size_plan *plan = &planner->plan;
-    for (uint64_t number = 1; number <= (uint64_t)SPARE_MULTIPLES * plan->effort; number++) {
-        if (number % (SPARE_MULTIPLES / SPARE_SAMPLES) == 0) {
-            axis_want(axis, draw(planner, axis->from, axis->to));
-        }
+    const uint64_t effort = plan->effort;
+    for (uint64_t number = 1; number <= SPARE_MULTIPLES * effort; number++) {
         for (size_t i = 0; i < plan->scales.parameter_count; i++) {
             axis_want_around(axis, multiple(plan, i, number));
         }
     }
-    keep_affordable(axis, (uint64_t)SPARE_TRANSITIONS * plan->effort);
+    /* Later pieces are dearer, and have the first one's edges to go by. */
+    const uint64_t share = axis->from == plan->origin ? 1 : LATER_PIECE_SHARE;
+    keep_affordable(axis, 0, MULTIPLES_TRANSITIONS * effort / share);
+    const guint first_sample = axis->wanted->len;
+    for (uint64_t i = 0; i < SPARE_SAMPLES * effort; i++) {
+        axis_want(axis, draw(planner, axis->from, axis->to));
+    }
+    keep_affordable(axis, first_sample, SAMPLES_TRANSITIONS * effort);
 }
 
 /* The size depends only on the stretch, so one whose bounds stand is not sampled again. */

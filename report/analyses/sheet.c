@@ -11,7 +11,8 @@ static const char page_style[] =
     "--s3:#3ddbd0;--s4:#ff8ac4;--s5:#d2d24a}}\n"
     "td{overflow-wrap:normal}td:not(:last-child){white-space:nowrap}figure{margin:.8rem 0}\n"
     ".charts{display:flex;flex-wrap:wrap;gap:0 1rem}svg .grid{stroke:var(--line)}\n"
-    "svg text.on{fill:var(--paper)}.key{margin:.1rem 0}.key svg{vertical-align:middle}\n";
+    "svg text.fail,svg text.incomplete{fill:var(--paper)}svg rect.pass{opacity:.3}\n"
+    ".key{margin:.1rem 0}.key svg{vertical-align:middle}\n";
 
 struct row {
     int verdict; /* or -1 */

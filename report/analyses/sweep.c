@@ -38,7 +38,7 @@ static void say_findings(struct sheet *sheet, const json_t *ranges) {
         g_autofree char *finding = words_finding(range);
         if (*finding != '\0' &&
             g_hash_table_add(said, g_strconcat(verdict, words_at(range, "where", ""), NULL))) {
-            sheet_say(sheet, "At %" PRIu64 " bytes, %s: %s", json_count_at(range, "from"), verdict,
+            sheet_say(sheet, "At size %" PRIu64 ", %s: %s", json_count_at(range, "from"), verdict,
                       finding);
         }
     }

@@ -39,7 +39,7 @@ static void append_range(GString *out, const struct ruler *ruler, const json_t *
     g_autofree char *kind = words_verdict(range);
     g_autofree char *both = g_strjoin(": ", kind, json_text_at(range, "path"), NULL);
     const char *label = words_at(range, "label", both);
-    /* Failures stand taller, so that they do not depend on colour. */
+    /* Failures stand taller, and darker, so that they do not depend on colour. */
     const int rise = passes ? 0 : 3;
     markup_append(out,
                   "<rect class=\"%s\" fill=\"currentColor\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" "
@@ -47,8 +47,8 @@ static void append_range(GString *out, const struct ruler *ruler, const json_t *
                   verdict, left, top - rise, width, BAR_HEIGHT + rise, from, to, label);
     if (width > (double)((strlen(label) + 1) * LETTER_WIDTH)) {
         markup_append(out,
-                      "<text class=\"on\" x=\"%.1f\" y=\"%.1f\" text-anchor=\"middle\">%s</text>\n",
-                      left + width / 2, top + BAR_HEIGHT * 2.0 / 3, label);
+                      "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\" text-anchor=\"middle\">%s</text>\n",
+                      verdict, left + width / 2, top + BAR_HEIGHT * 2.0 / 3, label);
     }
 }
 
@@ -101,7 +101,7 @@ void html_append_map(GString *out, const json_t *bars, const char *quantity) {
     }
     markup_append(out,
                   "<text x=\"%d\" y=\"%.0f\" text-anchor=\"middle\">%s (bytes)</text>\n"
-                  "</svg></figure>\n<p><span class=\"pass\">&#9632; pass</span> "
+                  "</svg></figure>\n<p><span class=\"pass\"><span style=\"opacity:.3\">&#9632;</span> pass</span> "
                   "<span class=\"fail\">&#9632; fail</span> "
                   "<span class=\"incomplete\">&#9632; incomplete</span> "
                   "<span class=\"muted\">%sA narrow range is drawn wider than it is.</span></p>\n",
