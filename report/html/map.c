@@ -101,7 +101,8 @@ void html_append_map(GString *out, const json_t *bars, const char *quantity) {
     }
     markup_append(out,
                   "<text x=\"%d\" y=\"%.0f\" text-anchor=\"middle\">%s (bytes)</text>\n"
-                  "</svg></figure>\n<p><span class=\"pass\"><span style=\"opacity:.3\">&#9632;</span> pass</span> "
+                  "</svg></figure>\n<p><span class=\"pass\"><span "
+                  "style=\"opacity:.3\">&#9632;</span> pass</span> "
                   "<span class=\"fail\">&#9632; fail</span> "
                   "<span class=\"incomplete\">&#9632; incomplete</span> "
                   "<span class=\"muted\">%sA narrow range is drawn wider than it is.</span></p>\n",

@@ -7,7 +7,8 @@
 #define PICKY "--protocol=" TEST_SOURCE_DIR "/tests/analysis/data/picky.c"
 
 /* Incidents A and D, with no size. */
-#define ACROSS_HUBS "--protocol=smcuda", "--topology=dual-ioh", "--place=2,0", "--set=peer_check=none"
+#define ACROSS_HUBS                                                                                \
+    "--protocol=smcuda", "--topology=dual-ioh", "--place=2,0", "--set=peer_check=none"
 #define ACROSS_SOCKETS                                                                             \
     "--protocol=mvapich", "--topology=haswell-k80", "--place=0,8", "--workload=exchange",          \
         "--set=completion=last_chunk"

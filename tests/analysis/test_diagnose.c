@@ -20,14 +20,15 @@ static const struct {
       "--place 1,0 placement", "peer_check=handshake design"},
      "btl_smcuda_use_cuda_ipc_same_gpu=0"},
     {INCIDENT("a-ipc-across-hubs/failure-pool-too-large.yaml"),
-     {"btl_smcuda_eager_limit=10789541 tuning", "shm_size=1569826816 machine"},
+     {"btl_smcuda_eager_limit=10789541 tuning", "shm_size=1532518KiB machine"},
      "peer_check=handshake"},
     {INCIDENT("b-wrong-allgather/unordered-producer/failure.yaml"),
      {"recv_memory=host application", "btl_smcuda_use_cuda_ipc=0 tuning",
       "producer_sync=event design"},
      "barrier=true"},
     {INCIDENT("b-wrong-allgather/stale-mapping/failure.yaml"),
-     {"recv_memory=host application", "btl_smcuda_use_cuda_ipc=0 tuning", "cache_key=handle design"},
+     {"recv_memory=host application", "btl_smcuda_use_cuda_ipc=0 tuning",
+      "cache_key=handle design"},
      "barrier=true"},
     {INCIDENT("c-init-hang/failure.yaml"),
      {"--place 1,0,2 placement", "use_cuda_ipc=false tuning", "ipc_setup=all_ranks design"},
@@ -114,7 +115,8 @@ START_TEST(cures_with_no_prediction_say_why) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, it_finds_the_workarounds_of_each_incident, 0, G_N_ELEMENTS(incidents));
+    tcase_add_loop_test(tests, it_finds_the_workarounds_of_each_incident, 0,
+                        G_N_ELEMENTS(incidents));
     tcase_add_test(tests, every_cure_passes_when_it_is_pasted);
     tcase_add_test(tests, a_machine_setting_is_changed_on_every_node);
     tcase_add_test(tests, a_limit_is_tried_in_both_directions);

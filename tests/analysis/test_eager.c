@@ -51,7 +51,8 @@ START_TEST(a_size_inside_the_range_can_make_a_limit_unsafe) {
 END_TEST
 
 START_TEST(no_limit_may_be_safe) {
-    g_autoptr(command) ran = CAUSEWAY("eager", ACROSS_HUBS, "--size=16MiB", "--set=shm_size=1400MiB");
+    g_autoptr(command) ran =
+        CAUSEWAY("eager", ACROSS_HUBS, "--size=16MiB", "--set=shm_size=1400MiB");
     ASSERT_STATUS(ran, 1);
     ASSERT_CONTAINS(ran->out, "No limit is safe for a size of 16MiB.");
     g_autoptr(command) bounded = EAGER(ACROSS_HUBS, "--size=8", "--max-states=1");

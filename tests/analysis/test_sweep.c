@@ -106,8 +106,7 @@ START_TEST(an_incomplete_check_is_never_a_pass) {
     ASSERT_STATUS(ran, 3);
     ck_assert_str_eq(TABLE(ran, "ranges", "verdict"), "pass; incomplete");
     ck_assert_int_eq(command_integer(ran, "ranges.1.inferred"), 0);
-    g_autofree char *last =
-        g_strdup_printf("--size=%lld", command_integer(ran, "ranges.0.to"));
+    g_autofree char *last = g_strdup_printf("--size=%lld", command_integer(ran, "ranges.0.to"));
     g_autoptr(command) checked = CAUSEWAY("check", "--protocol=pipeline", last, "--max-states=30");
     ASSERT_STATUS(checked, 0);
 }
@@ -115,16 +114,19 @@ END_TEST
 
 START_TEST(each_listed_value_has_a_map) {
     g_autoptr(command) ran = SWEEP(ACROSS_HUBS, "--size=1..300", "--set=eager_limit=64,256");
-    ck_assert_str_eq(TABLE(ran, "ranges", "map", "from", "to"), "0 1 8; 0 9 300; 1 1 200; 1 201 300");
+    ck_assert_str_eq(TABLE(ran, "ranges", "map", "from", "to"),
+                     "0 1 8; 0 9 300; 1 1 200; 1 201 300");
     ASSERT_CONTAINS(command_string(ran, "maps.1.settings.0"), "eager_limit=256");
 }
 END_TEST
 
 START_TEST(all_placements_include_rank_order) {
-    g_autoptr(command) three = SWEEP(INCIDENT("c-init-hang/failure.yaml"), "--place=all", "--size=1");
+    g_autoptr(command) three =
+        SWEEP(INCIDENT("c-init-hang/failure.yaml"), "--place=all", "--size=1");
     ck_assert_str_eq(TABLE(three, "ranges", "place", "kind"), "0,1,2 hang; 1,0,2 null; 1,2,0 null");
-    g_autoptr(command) flags = SWEEP("--protocol=mvapich", "--topology=keeneland", "--workload=init",
-                                     "--set=ipc_setup=peers_only", "--place=all", "--size=1");
+    g_autoptr(command) flags =
+        SWEEP("--protocol=mvapich", "--topology=keeneland", "--workload=init",
+              "--set=ipc_setup=peers_only", "--place=all", "--size=1");
     ASSERT_CONTAINS(TABLE(flags, "ranges", "place", "kind"), "1,2 null; 0,1,2 hang");
     g_autoptr(command) pairs = SWEEP(ACROSS_HUBS, "--place=all", "--size=1MiB");
     ck_assert_str_eq(TABLE(pairs, "ranges", "place", "verdict"),
@@ -133,14 +135,14 @@ START_TEST(all_placements_include_rank_order) {
 END_TEST
 
 START_TEST(symmetry_leaves_few_placements) {
-    g_autoptr(command) switched = SWEEP("--protocol=smcuda", "--topology=haswell-k80", "--place=all",
-                                        "--size=1");
+    g_autoptr(command) switched =
+        SWEEP("--protocol=smcuda", "--topology=haswell-k80", "--place=all", "--size=1");
     const char *classes = TABLE(switched, "maps", "class");
     ASSERT_CONTAINS(classes, "X; PIX; PXB");
     ASSERT_CONTAINS(classes, "SYS");
     ck_assert_uint_lt(json_array_size(command_json(switched, "maps")), 16);
-    g_autoptr(command) four = SWEEP("--protocol=pipeline", "--workload=ring", "--place=all",
-                                    "--ranks=4", "--size=1");
+    g_autoptr(command) four =
+        SWEEP("--protocol=pipeline", "--workload=ring", "--place=all", "--ranks=4", "--size=1");
     ck_assert_str_eq(TABLE(four, "maps", "place"), "0,0,1,1; 0,1,0,1; 0,1,1,0");
 }
 END_TEST
@@ -166,8 +168,10 @@ START_TEST(the_page_has_a_bar_for_each_placement) {
 END_TEST
 
 static const char *const refusals[][2] = {
-    {"--size=9..8", "ends before it starts"},   {"--set=eager_limit=40", "56"},
-    {"--ranks=3", "--ranks goes with --place"}, {"--effort=0", "--effort"},
+    {"--size=9..8", "ends before it starts"},
+    {"--set=eager_limit=40", "56"},
+    {"--ranks=3", "--ranks goes with --place"},
+    {"--effort=0", "--effort"},
     {"--max-states=many", "many"},
 };
 

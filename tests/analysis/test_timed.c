@@ -59,7 +59,8 @@ END_TEST
 
 START_TEST(a_prediction_is_not_taken_for_a_measurement) {
     const char *folder = test_folder();
-    g_autoptr(command) first = CAUSEWAY_IN(folder, "time", PEERS, "--size=8", "--format=json", "-o", "t");
+    g_autoptr(command) first =
+        CAUSEWAY_IN(folder, "time", PEERS, "--size=8", "--format=json", "-o", "t");
     g_autoptr(command) ran = CAUSEWAY_IN(folder, "time", PEERS, "--measured=t", "--format=html");
     ASSERT_STATUS(ran, 2);
     ASSERT_CONTAINS(ran->err, "t: it holds no measurements");
