@@ -18,6 +18,7 @@ enum { TIMING_SPIN_US = 100000, CUDA_SPIN_US = 500 };
 enum { SPARE_QUEUES = 6 };
 
 static _Noreturn void give_up(const GError *error) {
+    g_assert(error != NULL);
     const struct rank_report report = report_new(REPORT_UNAVAILABLE, "%s", error->message);
     report_last(&report);
 }

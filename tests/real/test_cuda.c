@@ -6,12 +6,12 @@
 
 enum { TIMEOUT_SECONDS = 300 };
 
+static const char script[] = TEST_SOURCE_DIR "/bench/hardware/validate";
 static const char *const parts[] = {"sizes", "replays", "hang"};
 
 START_TEST(holds_on_the_gpu) {
-    g_autoptr(command) ran =
-        COMMAND_IN(NULL, "env", "BACKEND=cuda", "REPEATS=2", "LARGEST=4MiB",
-                   TEST_SOURCE_DIR "/bench/hardware/validate", TEST_PROGRAM, parts[_i]);
+    g_autoptr(command) ran = COMMAND_IN(NULL, "env", "BACKEND=cuda", "REPEATS=2", "LARGEST=4MiB",
+                                        script, TEST_PROGRAM, parts[_i]);
     ASSERT_STATUS(ran, 0);
     ASSERT_CONTAINS(ran->out, "ok ");
 }
