@@ -101,6 +101,13 @@ static void record_assigned(struct send_order *order, struct send_name assigned)
 
 uint32_t send_order_assign(struct send_order *order, const uint32_t *waiting, guint waiting_count,
                            uint32_t receive, struct send_name actual) {
+    /* The usual case: the next send in order, with no rival for it. */
+    struct send_name *last = last_settled(order, actual.source);
+    if (waiting_count == 0 && order->early->len == 0 && last != NULL &&
+        next_send(order, actual.source, last->send + 1) == actual.send) {
+        *last = actual;
+        return actual.send;
+    }
     /* An earlier receive from this source has first claim. One with a wildcard source has none,
      * since another rank's message may yet take it. */
     g_array_set_size(order->claimed, 0);

@@ -1,5 +1,7 @@
 #include "real/launch/children.h"
 
+#include "real/common/leftovers.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -86,8 +88,10 @@ bool children_spawn(struct children *children, const struct rank_start *start, G
 static void reap(struct children *children, nfds_t index) {
     int status = 0;
     kill(children->pids[index], SIGKILL);
-    while (waitpid(children->pids[index], &status, 0) < 0 && errno == EINTR) {
-    }
+    siginfo_t ended;
+    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)children->pids[index], &ended, WEXITED | WNOWAIT));
+    leftovers_remove(children->pids[index]);
+    TEMP_FAILURE_RETRY(waitpid(children->pids[index], &status, 0));
     close(children->pipes[index].fd);
     children->pipes[index].fd = -1;
     children->living--;

@@ -97,7 +97,9 @@ static void before_operation(struct rank *rank, uint32_t index) {
     if (rank->program->operations[index].kind == OP_BARRIER) {
         collectives_begin(rank, CHANNEL_APPLICATION, NULL, 0);
     }
-    forcing_before_operation(rank, index);
+    if (rank->forcing != NULL) {
+        forcing_before_operation(rank, index);
+    }
 }
 
 static void check_leaks(struct rank *rank) {

@@ -93,7 +93,9 @@ static cw_status route(struct rank *rank, struct call *call) {
 static cw_status perform(cw_context *me, struct call *call) {
     struct rank *rank = rank_of(me);
     struct whereabouts *whereabouts = &rank->whereabouts;
-    forcing_before_call(rank);
+    if (rank->forcing != NULL) {
+        forcing_before_call(rank);
+    }
     atomic_store_explicit(&whereabouts->file, me->site.file, memory_order_relaxed);
     atomic_store_explicit(&whereabouts->line, me->site.line, memory_order_relaxed);
     atomic_store_explicit(&whereabouts->path, me->path, memory_order_relaxed);

@@ -16,7 +16,8 @@ struct stored_cell {
 struct cell_store {
     GHashTable *cells;
     GPtrArray *fetched;
-    struct route *routes; /* the harness's own cells, which every message uses */
+    struct stored_cell *latest; /* or null */
+    struct route *routes;       /* the harness's own cells, which every message uses */
 };
 
 /* Few types share an index, so the type's name is left to the comparison. */
@@ -33,7 +34,7 @@ static gboolean names_are_equal(const void *left_key, const void *right_key) {
 }
 
 struct cell_store *cell_store_new(uint32_t operation_count) {
-    struct cell_store *store = g_new(struct cell_store, 1);
+    struct cell_store *store = g_new0(struct cell_store, 1);
     store->cells = g_hash_table_new_full(hash_name, names_are_equal, g_free, NULL);
     store->fetched = g_ptr_array_new();
     store->routes = g_new(struct route, operation_count);
@@ -43,8 +44,12 @@ struct cell_store *cell_store_new(uint32_t operation_count) {
 }
 
 void *cell_store_fetch(struct cell_store *store, const struct cell_name *name, size_t size) {
-    if (name->path == PATH_HARNESS && strcmp(name->type, "struct route") == 0) {
+    if (name->path == PATH_HARNESS && size == sizeof(struct route)) {
         return &store->routes[name->index];
+    }
+    if (store->latest != NULL && store->latest->size == size &&
+        names_are_equal(store->latest, name)) {
+        return store->latest->bytes;
     }
     struct stored_cell *cell = g_hash_table_lookup(store->cells, name);
     if (cell == NULL) {
@@ -57,6 +62,7 @@ void *cell_store_fetch(struct cell_store *store, const struct cell_name *name, s
         cell->fetched = true;
         g_ptr_array_add(store->fetched, cell);
     }
+    store->latest = cell;
     return cell->size == size ? cell->bytes : NULL;
 }
 
@@ -73,4 +79,5 @@ void cell_store_sweep(struct cell_store *store) {
         }
     }
     g_ptr_array_set_size(store->fetched, 0);
+    store->latest = NULL;
 }

@@ -103,7 +103,9 @@ cw_status mail_perform(struct rank *rank, struct call *call) {
     if (call->kind == CALL_SEND_MESSAGE) {
         return send_message(rank, call);
     }
-    struct packet packet = {.kind = PACKET_ANNOUNCEMENT};
+    struct packet packet;
+    memset(&packet, 0, offsetof(struct packet, data));
+    packet.kind = PACKET_ANNOUNCEMENT;
     send_counted(rank, call->announce.peer, &packet, call->announce.envelope,
                  envelope_size(call->announce.envelope));
     return CW_OK;

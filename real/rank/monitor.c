@@ -1,6 +1,7 @@
 #include "real/rank/monitor.h"
 
 #include "harness/driver/dispatch.h"
+#include "real/common/leftovers.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -101,6 +102,8 @@ static void *beat(void *data) {
     unsigned setup_beats = 0;
     while (!rank->whereabouts.done || rank->whereabouts.stopping) {
         if (rank->whereabouts.stopping) {
+            /* The launcher would do this, but it may have been killed. */
+            leftovers_remove(getpid());
             rank->adapter->abandon();
             _exit(EXIT_FAILURE);
         }

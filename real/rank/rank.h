@@ -74,7 +74,10 @@ static inline bool rank_shares_node(const struct rank *rank, int other) {
 
 /* Tells the watchdog that the application, or its data, got further. */
 static inline void rank_note_progress(struct rank *rank) {
-    atomic_fetch_add_explicit(&rank->whereabouts.progress, 1, memory_order_relaxed);
+    /* Only a change counts, so an addition that another thread overwrites does no harm. */
+    _Atomic uint64_t *progress = &rank->whereabouts.progress;
+    atomic_store_explicit(progress, atomic_load_explicit(progress, memory_order_relaxed) + 1,
+                          memory_order_relaxed);
 }
 
 /* Bracket every call into the protocol. */

@@ -31,6 +31,7 @@ struct matcher {
 struct sources {
     GHashTable *by_key;
     GPtrArray *all;
+    struct source *latest; /* that was looked up, or null */
     guint next;
     struct matcher matchers[CW_RANKS_MAX];
     bool polls;
@@ -48,6 +49,9 @@ static struct source *source_for(struct rank *rank, const struct turn *name) {
     const uint64_t key = (uint64_t)name->stream << 32U | (uint64_t)name->kind << 24U |
                          (uint64_t)name->peer << 16U | (uint64_t)(uint8_t)name->path << 8U |
                          name->lane;
+    if (rank->sources->latest != NULL && rank->sources->latest->key == key) {
+        return rank->sources->latest;
+    }
     struct source *source = g_hash_table_lookup(rank->sources->by_key, &key);
     if (source == NULL) {
         source = g_new(struct source, 1);
@@ -55,6 +59,7 @@ static struct source *source_for(struct rank *rank, const struct turn *name) {
         g_hash_table_insert(rank->sources->by_key, &source->key, source);
         g_ptr_array_add(rank->sources->all, source);
     }
+    rank->sources->latest = source;
     return source;
 }
 

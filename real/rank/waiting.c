@@ -7,6 +7,11 @@
 enum { HANDLERS_PER_TEST = 8, CACHE_LINE_BYTES = 64, OPERATIONS_TO_PREFETCH = 12 };
 
 static void pause_unlocked(struct rank *rank, struct backoff *backoff) {
+    if (rank->forcing == NULL && !rank->context.run->protocol->progress_thread &&
+        rank->network == NULL) {
+        backoff_pause(backoff);
+        return;
+    }
     g_mutex_unlock(&rank->lock);
     backoff_pause(backoff);
     g_mutex_lock(&rank->lock);

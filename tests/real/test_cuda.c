@@ -30,6 +30,8 @@ void add_tests(TCase *tests) {
     g_autofree char *output = NULL;
     g_autofree char *complaint = NULL;
     int status = 0;
+    /* hwloc's PCI plugin leaks, which under a sanitizer would replace the exit status. */
+    g_setenv("HWLOC_PLUGINS_PATH", "", TRUE);
     if (g_spawn_sync(NULL, (char **)probe, NULL, 0, NULL, NULL, &output, &complaint, &status,
                      NULL) &&
         WIFEXITED(status) && WEXITSTATUS(status) == EXIT_UNAVAILABLE) {

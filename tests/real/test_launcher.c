@@ -95,6 +95,33 @@ START_TEST(ctrl_c_is_incomplete) {
 }
 END_TEST
 
+static cw_status leave_a_driver_file(cw_context *me) {
+    g_autofree char *path =
+        g_strdup_printf("/dev/shm/cuda.shm.%x.%x.1", (unsigned)getuid(), (unsigned)getpid());
+    CW_ASSERT(me, g_file_set_contents_full(path, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    cw_log(me, "%s", path);
+    return CW_OK;
+}
+
+static void keep_path(int rank, const char *line, void *paths) {
+    (void)rank;
+    g_ptr_array_add(paths, g_strdup(line));
+}
+
+START_TEST(the_drivers_files_are_removed) {
+    const cw_path path = {
+        .version = CW_VERSION, .name = "t", .summary = "t", .on_init = leave_a_driver_file};
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    const struct real_options options = {
+        .backend = BACKEND_HOST, .on_log = keep_path, .user = paths};
+    test_assert_passes(test_real_run(&path, "workload=init", &options));
+    ck_assert_uint_eq(paths->len, 2);
+    for (guint i = 0; i < paths->len; i++) {
+        ck_assert(!g_file_test(g_ptr_array_index(paths, i), G_FILE_TEST_EXISTS));
+    }
+}
+END_TEST
+
 /* The orphans come to this process, which would wait for ever for one that lived on. */
 START_TEST(ranks_end_with_a_killed_launcher) {
     fate = KILL_LAUNCHER;
@@ -115,5 +142,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, reports_how_a_rank_ended, 0, G_N_ELEMENTS(endings));
     tcase_add_test(tests, a_time_out_is_incomplete);
     tcase_add_test(tests, ctrl_c_is_incomplete);
+    tcase_add_test(tests, the_drivers_files_are_removed);
     tcase_add_test(tests, ranks_end_with_a_killed_launcher);
 }
