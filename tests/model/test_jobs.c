@@ -5,8 +5,9 @@
 static json_t *results_with(const char *jobs) {
     const char *folder = test_folder();
     g_autofree char *trace = g_build_filename(folder, "trace.json", NULL);
-    g_autoptr(command) ran = CAUSEWAY_IN(folder, "check", TEST_SOURCE_DIR "/scenarios/incidents",
-                                         "--format", "json", "--trace", trace, "--jobs", jobs);
+    const char *scenarios = TEST_SOURCE_DIR "/scenarios/incidents";
+    g_autoptr(command) ran = CAUSEWAY_IN(folder, "check", scenarios, "--format", "json", "--trace",
+                                         trace, "--jobs", jobs);
     ASSERT_STATUS(ran, 0);
     json_t *results = json_incref(command_json(ran, "results"));
     size_t traces = 0;

@@ -7,7 +7,8 @@
 
 #define PROTOCOLS TEST_SOURCE_DIR "/protocols"
 #define DATA TEST_SOURCE_DIR "/tests/protocols/data"
-#define COMPILE "cc", "-fPIC", "-w", "-I" TEST_SOURCE_DIR "/include"
+/* For commands that run in PROTOCOLS. */
+#define COMPILE "cc", "-fPIC", "-w", "-I../include"
 
 /* What makes a line of a protocol a wait. Credit checks have no such mark. */
 #define WAIT_PATTERN                                                                               \
@@ -67,9 +68,10 @@ static const char *write_mutated(const struct mutant *mutant) {
 /* -Bsymbolic makes it use its own paths, and not those built into the program. */
 static char *build_mutant(const struct mutant *mutant) {
     char *library = g_build_filename(test_folder(), "mutant.so", NULL);
-    const char *const start[] = {COMPILE,   "-include",           DATA "/mutations.h",
-                                 "-shared", "-Wl,-Bsymbolic",     "-o",
-                                 library,   write_mutated(mutant)};
+    const char *const start[] = {
+        COMPILE,   "-include",           "../tests/protocols/data/mutations.h",
+        "-shared", "-Wl,-Bsymbolic",     "-o",
+        library,   write_mutated(mutant)};
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(start); i++) {
         g_ptr_array_add(words, g_strdup(start[i]));
