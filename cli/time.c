@@ -119,6 +119,31 @@ static bool time_sizes(struct session *session, struct scenario *scenario, GErro
     return ok;
 }
 
+static bool differ_only_in_size(const struct scenario *one, const struct scenario *other) {
+    bool is_same =
+        g_strcmp0(one->file, other->file) == 0 && one->settings->len == other->settings->len;
+    for (enum scenario_key key = 0; key < SCENARIO_KEY_COUNT; key++) {
+        is_same &= key == SCENARIO_SIZE ||
+                   g_strcmp0(scenario_chosen(one, key), scenario_chosen(other, key)) == 0;
+    }
+    for (guint i = 0; is_same && i < one->settings->len; i++) {
+        is_same = g_str_equal(g_array_index(one->settings, struct setting, i).choice.values[0],
+                              g_array_index(other->settings, struct setting, i).choice.values[0]);
+    }
+    return is_same;
+}
+
+/* So that a list of sizes makes one table, whatever other lists there are. */
+static void bring_sizes_together(GPtrArray *scenarios) {
+    for (guint last = 0; last < scenarios->len; last++) {
+        for (guint i = last + 1; i < scenarios->len; i++) {
+            if (differ_only_in_size(scenarios->pdata[last], scenarios->pdata[i])) {
+                g_ptr_array_insert(scenarios, (int)++last, g_ptr_array_steal_index(scenarios, i));
+            }
+        }
+    }
+}
+
 static int time_all(const cli_options *options, const char *profile_name,
                     const char *measured_path) {
     g_autoptr(GError) error = NULL;
@@ -134,6 +159,7 @@ static int time_all(const cli_options *options, const char *profile_name,
                               .points = json_object_get(document, "points"),
                               .failures = json_object_get(document, "failures"),
                               .text = text};
+    bring_sizes_together(scenarios);
     for (guint i = 0; i < scenarios->len && error == NULL; i++) {
         time_sizes(&session, g_ptr_array_index(scenarios, i), &error);
     }

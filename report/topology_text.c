@@ -103,6 +103,23 @@ static char *partners_of(const struct topology *topology, int gpu, const char *r
     return g_string_free(text, FALSE);
 }
 
+/* The last of the GPUs in a row from `first` to which the reason applies among themselves, and with
+ * no later one. It is `first` if there are fewer than three. */
+static int end_of_group(const struct topology *topology, int first, const char *reason) {
+    int last = first;
+    while (has_reason(topology, first, last + 1, reason)) {
+        last++;
+    }
+    for (int gpu = first; gpu <= last; gpu++) {
+        for (int other = gpu + 1; other < topology_gpu_count(topology); other++) {
+            if (has_reason(topology, gpu, other, reason) != (other <= last)) {
+                return first;
+            }
+        }
+    }
+    return last - first >= 2 ? last : first;
+}
+
 /* GPUs in a row that have the same partners share a line. */
 static void append_pairs(GString *out, const struct topology *topology, const char *reason) {
     const int gpus = topology_gpu_count(topology);
@@ -112,6 +129,11 @@ static void append_pairs(GString *out, const struct topology *topology, const ch
             continue;
         }
         const int first = gpu;
+        gpu = end_of_group(topology, first, reason);
+        if (gpu > first) {
+            g_string_append_printf(out, "  GPU %d-%d with each other\n", first, gpu);
+            continue;
+        }
         for (bool is_same = true; is_same; gpu += is_same) {
             g_autofree char *next = partners_of(topology, gpu + 1, reason);
             is_same = strcmp(next, partners) == 0;

@@ -27,6 +27,15 @@ START_TEST(each_placement_has_a_table) {
 }
 END_TEST
 
+START_TEST(the_sizes_of_one_setting_stay_together) {
+    g_autoptr(command) ran =
+        TIME("--size", "8,64", "--set", "eager_limit=100,200", "--format", "json");
+    ck_assert_str_eq(command_string(ran, "points.0.name"), command_string(ran, "points.1.name"));
+    ck_assert_int_eq(command_integer(ran, "points.1.size"), 64);
+    ASSERT_CONTAINS(command_string(ran, "points.2.name"), "eager_limit=200");
+}
+END_TEST
+
 START_TEST(a_profile_changes_the_answer) {
     const char *slow = test_write_file(test_folder(), "slow.yaml",
                                        "version: 1\nbase: westmere\nassumed: {d2h_us: 111.4}\n");
@@ -87,6 +96,7 @@ void add_tests(TCase *tests) {
     }
     tcase_add_test(tests, a_range_gives_its_ends_and_the_powers_of_two);
     tcase_add_test(tests, each_placement_has_a_table);
+    tcase_add_test(tests, the_sizes_of_one_setting_stay_together);
     tcase_add_test(tests, a_profile_changes_the_answer);
     tcase_add_test(tests, a_failing_size_has_no_time);
     tcase_add_test(tests, a_hang_has_no_time);

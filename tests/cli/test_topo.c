@@ -9,6 +9,13 @@ START_TEST(the_text_has_the_matrix_and_the_reasons) {
 }
 END_TEST
 
+START_TEST(groups_of_gpus_share_a_line) {
+    g_autoptr(command) ran = CAUSEWAY("topo", "haswell-k80");
+    ASSERT_CONTAINS(ran->out, "switch):\n  GPU 0-3 with each other\n  GPU 4-7 with each other\n");
+    ASSERT_CONTAINS(ran->out, "access):\n  GPU 0-7 with 8-15\n");
+}
+END_TEST
+
 START_TEST(json_has_the_promised_keys) {
     g_autoptr(command) ran = CAUSEWAY("topo", "keeneland", "--format", "json");
     ASSERT_STATUS(ran, 0);
@@ -52,6 +59,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_text_has_the_matrix_and_the_reasons);
+    tcase_add_test(tests, groups_of_gpus_share_a_line);
     tcase_add_test(tests, json_has_the_promised_keys);
     tcase_add_test(tests, a_pasted_table_says_what_was_assumed_and_exports);
     tcase_add_test(tests, the_simgrid_platform_spans_nodes);
