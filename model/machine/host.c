@@ -2,6 +2,8 @@
 
 #include "model/machine/guard.h"
 
+enum { PAUSED_CALLS_MAX = 10000 };
+
 struct host *host_new(struct world *world) {
     struct host *host = g_new0(struct host, 1);
     host->world = world;
@@ -126,17 +128,29 @@ bool host_phase(struct host *host) {
     return true;
 }
 
+static void store_answers(struct host *host) {
+    struct queues *queues = &host->world->study->queues;
+    uint32_t *stored = &host->pause.answers;
+    /* Resuming costs as much as the calls so far, so an endless loop has to be stopped early. */
+    if (host->answers.count > PAUSED_CALLS_MAX) {
+        world_give_up(host->world, "one handler waited again after more than %d calls",
+                      PAUSED_CALLS_MAX);
+    }
+    while (queues_facts(queues, *stored)->length > host->answers.count) {
+        *stored = queues_without_last(queues, *stored);
+    }
+    for (uint32_t i = queues_facts(queues, *stored)->length; i < host->answers.count; i++) {
+        *stored = queues_push(queues, *stored, host->answers.items[i]);
+    }
+}
+
 static _Noreturn void pause_here(struct host *host) {
     struct world *world = host->world;
     world_roll_back(world, &host->phase_start);
     cells_check_module(host);
     host->pause.is_paused = true;
     host->pause.phase = host->phases_done;
-    host->pause.answers = 0;
-    for (uint32_t i = 0; i < host->answers.count; i++) {
-        host->pause.answers =
-            queues_push(&world->study->queues, host->pause.answers, host->answers.items[i]);
-    }
+    store_answers(host);
     world_write(world, world->source.pause,
                 blobs_pack(&world->study->blobs, &host->pause, sizeof host->pause));
     if (host->takes_lock) {

@@ -140,10 +140,10 @@ static void run_at_once(struct host *host, const struct stream *stream, const st
     const struct accessor accessor = {
         world, KNOWER_DEVICE, holder_of(host, stream->kind, stream->id, owner_of_work(host)),
         stream->kind == KEY_NIC ? CARRIER_NIC : CARRIER_STREAM};
-    /* Nobody can tell when a notice was pushed, only when it is handled. */
     const bool committed = world->committed;
     work_run(&accessor, work);
-    world->committed = committed;
+    /* Nobody can tell when a notice was pushed, only when it is handled. */
+    world->committed = work->kind == WORK_NOTIFY ? committed : world->committed;
     teach(host, stream->kind, stream->id);
     if (stream->is_blocking) {
         teach(host, KEY_STREAM, ALL_BLOCKING_STREAMS);

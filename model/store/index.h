@@ -22,10 +22,13 @@ struct index {
 void index_init(struct index *index);
 void index_clear(struct index *index);
 
+/* A large table is probed at random, and with small pages each probe also misses the TLB. */
+void index_prefer_huge_pages(void *table, size_t size);
+
 /* Fills the empty entry at which a probe ended. */
 void index_add(struct index *index, struct index_entry *entry, uint32_t hash, uint32_t id);
 
-static inline uint32_t index_hash(const void *bytes, size_t size) {
+__attribute__((flatten)) static inline uint32_t index_hash(const void *bytes, size_t size) {
     return (uint32_t)XXH3_64bits(bytes, size);
 }
 

@@ -26,6 +26,8 @@ static uint32_t tuples_append(struct tuples *tuples, const uint32_t *tuple) {
     if (tuples->count == tuples->capacity) {
         tuples->capacity = tuples->capacity + tuples->capacity / 2 + 64;
         tuples->words = g_renew(uint32_t, tuples->words, (size_t)tuples->capacity * tuples->width);
+        index_prefer_huge_pages(tuples->words,
+                                (size_t)tuples->capacity * tuples->width * sizeof *tuple);
     }
     memcpy(&tuples->words[(size_t)tuples->count * tuples->width], tuple,
            tuples->width * sizeof *tuple);
@@ -51,7 +53,7 @@ static inline uint32_t intern_of_width(struct tuples *tuples, const uint32_t *tu
     }
 }
 
-uint32_t tuples_intern(struct tuples *tuples, const uint32_t *tuple) {
+__attribute__((flatten)) uint32_t tuples_intern(struct tuples *tuples, const uint32_t *tuple) {
     /* With a constant width the compiler unrolls the hash and the comparison. */
     switch (tuples->width) {
     case 2:
