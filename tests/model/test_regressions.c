@@ -76,7 +76,16 @@ START_TEST(a_send_buffer_is_not_the_protocols_to_write) {
 }
 END_TEST
 
+START_TEST(the_default_streams_rule_leaves_a_stream_idle) {
+    EXPECT(PASS, "start0: memset_async gpu s3; when_done s3 h1; memset_async pinned s0\n"
+                 "h1: query s3; ! fail\n");
+    EXPECT(PASS, "start0: when_done s0 h2; memset_async shared2.lo s4\n"
+                 "h2: query s0; ! fail\n");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, the_default_streams_rule_leaves_a_stream_idle);
     tcase_add_test(tests, a_copy_queued_before_a_blocking_one_races_with_it);
     tcase_add_test(tests, a_handler_behind_a_blocked_one_is_not_forgotten);
     tcase_add_test(tests, a_slot_is_refilled_while_its_reader_waits_on_the_host);
