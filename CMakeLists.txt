@@ -24,17 +24,19 @@ target_link_libraries(causeway_core PUBLIC causeway_options PkgConfig::CAUSEWAY_
 
 function(causeway_add_sources folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/model/timing/simgrid/")
+  list(FILTER sources EXCLUDE REGEX "/(model/timing/simgrid|real/network/libfabric|real/cluster/mpi)/")
   target_sources(causeway_core PRIVATE ${sources})
 endfunction()
 
 causeway_add_sources(harness)
 set_property(SOURCE harness/locations.c APPEND PROPERTY COMPILE_DEFINITIONS
-             CAUSEWAY_SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}")
+             CAUSEWAY_SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
+             CAUSEWAY_BUILD_DIRECTORY="${PROJECT_BINARY_DIR}")
 causeway_add_sources(model)
 include(cmake/Timing.cmake)
 causeway_add_sources(protocols)
 add_subdirectory(real)
+include(cmake/Network.cmake)
 causeway_add_sources(analysis)
 causeway_add_sources(report)
 include(cmake/Digests.cmake)

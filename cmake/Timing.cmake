@@ -1,9 +1,6 @@
 # SimGrid pulls in some thirty libraries, so only a module links to it, and only timing loads that.
 option(CAUSEWAY_SIMGRID "Build the SimGrid module, if SimGrid is there" ON)
 
-set_property(SOURCE model/timing/simulation.c APPEND PROPERTY COMPILE_DEFINITIONS
-             CAUSEWAY_BUILD_DIRECTORY="${PROJECT_BINARY_DIR}")
-
 if(CAUSEWAY_SIMGRID)
   pkg_check_modules(CAUSEWAY_CLOCK IMPORTED_TARGET simgrid>=3.30 glib-2.0)
 endif()

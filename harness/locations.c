@@ -82,6 +82,12 @@ const char *locations_prefix(void) {
     return locations()->prefix;
 }
 
+char *locations_module_path(const char *name) {
+    const char *prefix = locations_prefix();
+    return prefix != NULL ? g_build_filename(prefix, "lib", "causeway", name, NULL)
+                          : g_build_filename(CAUSEWAY_BUILD_DIRECTORY, name, NULL);
+}
+
 static int compare_names(const void *left, const void *right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }

@@ -15,6 +15,9 @@ const char *locations_binary_directory(void);
 /* The installation prefix, or null in a build tree. */
 const char *locations_prefix(void);
 
+/* Where an optional part of that name is, if it was built. The caller frees it. */
+char *locations_module_path(const char *name);
+
 /* The files with that suffix in a folder of the data directory, sorted and without it. The caller
  * frees them with g_strfreev. */
 char **locations_shipped_names(const char *kind, const char *suffix);

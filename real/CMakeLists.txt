@@ -16,6 +16,7 @@ causeway_add_sources(real/device/host)
 causeway_add_sources(real/force)
 causeway_add_sources(real/launch)
 causeway_add_sources(real/litmus)
+causeway_add_sources(real/network)
 causeway_add_sources(real/rank)
 target_sources(causeway_core PRIVATE measure.c)
 

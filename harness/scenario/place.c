@@ -68,6 +68,16 @@ int place_node_count(const struct rank_place *places, int rank_count) {
     return count;
 }
 
+int place_used_node_count(const struct run *run) {
+    bool used[SCENARIO_NODES_MAX] = {false};
+    int count = 0;
+    for (int rank = 0; rank < run->rank_count; rank++) {
+        count += !used[run->places[rank].node];
+        used[run->places[rank].node] = true;
+    }
+    return count;
+}
+
 char *place_format(const struct rank_place *places, int rank_count) {
     const bool with_nodes = place_node_count(places, rank_count) > 1;
     GString *text = g_string_new(NULL);

@@ -11,4 +11,7 @@ char *place_format(const struct rank_place *places, int rank_count);
 
 int place_node_count(const struct rank_place *places, int rank_count);
 
+/* Fewer than that, if the placement skips a node's number. */
+int place_used_node_count(const struct run *run);
+
 #endif

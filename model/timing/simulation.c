@@ -28,10 +28,7 @@ struct job {
 };
 
 const struct clock *simulation_load_clock(GError **error) {
-    const char *prefix = locations_prefix();
-    g_autofree char *path =
-        prefix != NULL ? g_build_filename(prefix, "lib", "causeway", "simgrid-clock.so", NULL)
-                       : g_build_filename(CAUSEWAY_BUILD_DIRECTORY, "simgrid-clock.so", NULL);
+    g_autofree char *path = locations_module_path("simgrid-clock.so");
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         unavailable(error,
                     "timing needs SimGrid, and %s is missing; install libsimgrid-dev and "

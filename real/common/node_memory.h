@@ -25,6 +25,7 @@ struct node_header {
     _Atomic uint64_t shared_bytes;
     _Atomic uint64_t pinned_bytes;
     _Atomic uint64_t device_bytes[CW_RANKS_MAX]; /* by the lowest rank on the GPU */
+    _Atomic uint64_t bar1_bytes[CW_RANKS_MAX];   /* likewise */
     _Atomic uint64_t faults;
     _Atomic uint32_t turn; /* of a forced schedule */
     _Atomic bool forcing_ended;

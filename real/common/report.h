@@ -14,6 +14,7 @@ enum report_type {
     REPORT_UNAVAILABLE, /* text */
     REPORT_WARNING,     /* text */
     REPORT_DEVICE,      /* text: what the rank runs on */
+    REPORT_PORT,        /* text: the rank's way to the network; see real/network/directory.h */
     REPORT_PATH,        /* text: it moved bytes */
     REPORT_MARK,        /* text; count: 0 when first reached, and the total at the end */
     REPORT_LOG,         /* text */

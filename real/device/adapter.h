@@ -101,6 +101,9 @@ struct adapter {
     cw_status (*ipc_export_event)(device_event event, cw_ipc_handle *handle);
     cw_status (*ipc_open_event)(const cw_ipc_handle *handle, device_event *event);
 
+    /* Optional: makes what the NIC has written visible to work that is already queued. */
+    cw_status (*flush_nic_writes)(void);
+
     /* Optional, and called from any thread before a run that failed exits: satisfies the waits on
      * flags that may still hold streams. */
     void (*abandon)(void);

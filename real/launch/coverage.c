@@ -26,6 +26,11 @@ void coverage_hear(struct coverage *coverage, const struct real_options *options
     case REPORT_DEVICE:
         add_once(coverage->devices, report->text);
         break;
+    case REPORT_PORT:
+        if (coverage->network == NULL) {
+            coverage->network = g_strdup(report->text);
+        }
+        break;
     case REPORT_PATH:
         add_once(result->paths, report->text);
         break;
@@ -69,6 +74,9 @@ static char *describe(const struct coverage *coverage, const struct real_options
     for (guint i = 0; i < coverage->devices->len; i++) {
         g_string_append_printf(text, "%s%s", i > 0 ? " and " : "",
                                (const char *)g_ptr_array_index(coverage->devices, i));
+    }
+    if (coverage->network != NULL) {
+        g_string_append_printf(text, ", through libfabric's %s", coverage->network);
     }
     if (options->backend == BACKEND_HOST && options->timing == NULL && options->schedule == NULL) {
         g_string_append_printf(text, ", with seed %" PRIu64, options->seed);
@@ -130,5 +138,6 @@ void coverage_finish(struct coverage *coverage, const struct run *run,
         warn_of_emulation(coverage, run, result);
     }
     g_ptr_array_unref(coverage->devices);
+    g_free(coverage->network);
     g_free(coverage->unforced);
 }

@@ -7,6 +7,7 @@
 
 struct coverage {
     GPtrArray *devices;
+    char *network;  /* the first port that a rank opened, or null */
     char *unforced; /* which turn of the schedule could not be forced and why, or null */
 };
 

@@ -1,35 +1,41 @@
 /* Runs every rank on this machine. */
 #include "real/real.h"
 
-#include "real/launch/children.h"
+#include "harness/scenario/place.h"
+#include "real/launch/stage.h"
 #include "real/launch/watch.h"
 
 enum { POLL_MS = 50 };
 
-static void on_report(const struct rank_report *report, void *watch) {
-    watch_report(watch, report);
+struct launch {
+    struct stage stage;
+    struct watch *watch;
+};
+
+static void on_report(const struct rank_report *report, void *user) {
+    struct launch *launch = user;
+    directory_hear(launch->stage.directory, report);
+    watch_report(launch->watch, report);
 }
 
-static void on_death(int rank, int wait_status, void *watch) {
-    watch_death(watch, rank, wait_status);
+static void on_death(int rank, int wait_status, void *user) {
+    watch_death(((struct launch *)user)->watch, rank, wait_status);
 }
 
-static struct result *launch(const struct run *run, const struct real_options *options,
-                             struct node_memory *memory, GError **error) {
-    struct watch *watch = watch_new(run, options);
-    const struct children_listener listener = {on_report, on_death, watch};
+static struct result *run_ranks(struct launch *launch, GError **error) {
+    const struct run *run = launch->stage.run;
+    launch->watch = watch_new(run, launch->stage.options);
+    const struct children_listener listener = {on_report, on_death, launch};
     struct children *children = children_new(&listener);
     bool started = true;
     for (int rank = 0; started && rank < run->rank_count; rank++) {
-        const struct rank_start start = {
-            .run = run, .options = options, .rank = rank, .memory = memory};
-        started = children_spawn(children, &start, error);
+        started = stage_spawn(&launch->stage, children, rank, error);
     }
-    while (started && !watch_is_over(watch)) {
+    while (started && !watch_is_over(launch->watch)) {
         children_poll(children, POLL_MS);
     }
     children_stop(children);
-    struct result *result = watch_finish(watch, started ? error : NULL);
+    struct result *result = watch_finish(launch->watch, started ? error : NULL);
     if (!started) {
         g_clear_pointer(&result, result_free);
     }
@@ -55,17 +61,19 @@ struct result *real_run(const struct run *run, const struct real_options *option
     if (options->schedule != NULL && !check_schedule(run, options->schedule, error)) {
         return NULL;
     }
-    for (int rank = 1; rank < run->rank_count; rank++) {
-        if (run->places[rank].node != run->places[0].node) {
-            unavailable(error, "this placement has several nodes, and this build has no network");
-            return NULL;
-        }
+    struct launch launch;
+    bool ready = stage_open(&launch.stage, run, options, PORT_LOOPBACK, error);
+    for (int node = 0; ready && node < run->node_count; node++) {
+        ready = stage_create_node(&launch.stage, node, error);
     }
-    struct node_memory memory;
-    if (!node_memory_create(&memory, error)) {
-        return NULL;
+    struct result *result = ready ? run_ranks(&launch, error) : NULL;
+    stage_close(&launch.stage);
+    if (result != NULL && place_used_node_count(run) > 1) {
+        g_autofree char *warning = g_strdup_printf(
+            "the %d nodes are emulated: without mpirun or srun, all run on this machine, over "
+            "loopback",
+            place_used_node_count(run));
+        result_add_warning(result, warning);
     }
-    struct result *result = launch(run, options, &memory, error);
-    node_memory_close(&memory);
     return result;
 }

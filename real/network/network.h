@@ -18,6 +18,8 @@ struct network {
     void (*poll)(struct network *network);
     /* One of the CALL_NIC_ kinds. */
     cw_status (*perform)(struct network *network, struct call *call);
+    /* That allocation is about to be freed, which its registrations do not survive. */
+    void (*revoke)(struct network *network, cw_ptr base, uint64_t size);
     /* Whether every transfer that this rank queued has finished. */
     bool (*is_idle)(struct network *network);
     /* After on_finalize: ends the run with a finding if a registration is still open. */

@@ -115,9 +115,7 @@ static void check_leaks(struct rank *rank) {
         }
     }
     ipc_check_leaks(rank);
-    if (rank->network != NULL) {
-        rank->network->check_leaks(rank->network);
-    }
+    rank->network->check_leaks(rank->network);
 }
 
 void application_run(struct rank *rank) {

@@ -36,6 +36,7 @@ static bool needs_context(const struct rank *rank, const struct call *call) {
     case CALL_NIC_DEREGISTER:
     case CALL_NIC_PUT:
     case CALL_NIC_GET:
+    case CALL_NIC_FLUSH:
     case CALL_SEND_MESSAGE:
     case CALL_ANNOUNCE:
     case CALL_COMPLETE:
@@ -43,13 +44,6 @@ static bool needs_context(const struct rank *rank, const struct call *call) {
     default:
         return true;
     }
-}
-
-static cw_status perform_nic(struct rank *rank, struct call *call) {
-    if (rank->network == NULL) {
-        return context_refuse(&rank->context, CW_ERROR_NO_NIC, "this run has no network");
-    }
-    return rank->network->perform(rank->network, call);
 }
 
 /* Follows the groups in which enum call_kind is listed. */
@@ -81,7 +75,7 @@ static cw_status route(struct rank *rank, struct call *call) {
         return accesses_perform_flag(rank, call);
     }
     if (kind <= CALL_NIC_FLUSH) {
-        return perform_nic(rank, call);
+        return rank->network->perform(rank->network, call);
     }
     if (kind <= CALL_ANNOUNCE) {
         return mail_perform(rank, call);

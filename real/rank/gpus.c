@@ -85,6 +85,10 @@ bool gpus_open(struct rank *rank, GError **error) {
     return true;
 }
 
+int gpus_own_native_number(const struct rank *rank) {
+    return rank->gpus->all[rank->gpus->own].native;
+}
+
 void gpus_create_context(struct rank *rank) {
     if (rank->has_context) {
         return;

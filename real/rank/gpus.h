@@ -9,6 +9,9 @@
 /* Also opens the adapter. */
 bool gpus_open(struct rank *rank, GError **error);
 
+/* The adapter's number for the rank's GPU. */
+int gpus_own_native_number(const struct rank *rank);
+
 /* Does nothing if the rank has a context. */
 void gpus_create_context(struct rank *rank);
 

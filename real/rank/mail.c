@@ -63,9 +63,7 @@ void mail_collect(struct rank *rank) {
     for (; packet != NULL; packet = inbox_receive(rank, &rank->mail->inbox, &size)) {
         mail_deliver(rank, packet, size);
     }
-    if (rank->network != NULL) {
-        rank->network->poll(rank->network);
-    }
+    rank->network->poll(rank->network);
 }
 
 static void send_counted(struct rank *rank, int peer, struct packet *packet, const void *data,

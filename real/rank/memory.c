@@ -92,6 +92,7 @@ cw_status memory_free(struct rank *rank, enum area_origin origin, cw_ptr address
         return context_refuse(&rank->context, CW_ERROR_INVALID_VALUE,
                               "that address did not come from cw_alloc, or was freed before");
     }
+    rank->network->revoke(rank->network, area->base, area->size);
     if (area->memory == CW_HOST) {
         for (cw_ptr pin = 0; (pin = address_map_pin_within(rank, area)) != 0;) {
             CW_TRY(host_unregister(rank, pin));

@@ -92,8 +92,7 @@ void rank_main(const struct rank_start *start) {
     rank->whereabouts.setting_up = true;
     monitor_start(rank);
     g_mutex_lock(&rank->lock);
-    if (!gpus_open(rank, &error) ||
-        (rank->network != NULL && !rank->network->open(rank->network, rank, &error))) {
+    if (!gpus_open(rank, &error) || !rank->network->open(rank->network, rank, &error)) {
         give_up(error);
     }
     rank->whereabouts.setting_up = false;

@@ -11,8 +11,8 @@ struct rank_start {
     const struct real_options *options;
     int rank;
     struct node_memory *memory; /* of the rank's node */
-    struct network *network;    /* null if nodes have no NIC */
-    int report_fd;              /* a pipe for struct rank_report; see real/launch/watch.h */
+    struct network *network;
+    int report_fd; /* a pipe for struct rank_report; see real/launch/watch.h */
 };
 
 /* After its last report the rank waits for SIGTERM, on which it lets go of any stream that it holds

@@ -7,8 +7,7 @@
 enum { HANDLERS_PER_TEST = 8, CACHE_LINE_BYTES = 64, OPERATIONS_TO_PREFETCH = 12 };
 
 static void pause_unlocked(struct rank *rank, struct backoff *backoff) {
-    if (rank->forcing == NULL && !rank->context.run->protocol->progress_thread &&
-        rank->network == NULL) {
+    if (rank->forcing == NULL && !rank->context.run->protocol->progress_thread) {
         backoff_pause(backoff);
         return;
     }
@@ -75,7 +74,7 @@ void waiting_test(struct rank *rank) {
 
 static bool is_idle(struct rank *rank) {
     return sources_are_idle(rank) && streams_are_idle(rank) &&
-           (rank->network == NULL || rank->network->is_idle(rank->network));
+           rank->network->is_idle(rank->network);
 }
 
 struct tally {

@@ -1,0 +1,25 @@
+# libfabric and MPI each bring many libraries, so the program links to neither: it loads a module
+# for the one, and starts a relay for the other, when a run needs them.
+option(CAUSEWAY_LIBFABRIC "Build the libfabric module, if libfabric is there" ON)
+
+if(CAUSEWAY_LIBFABRIC)
+  pkg_check_modules(CAUSEWAY_FABRIC IMPORTED_TARGET libfabric>=1.11 glib-2.0)
+endif()
+
+# Whatever links to the core needs these built, but not linked.
+add_library(causeway_needs_network INTERFACE)
+target_link_libraries(causeway_core PUBLIC causeway_needs_network)
+
+if(CAUSEWAY_LIBFABRIC AND CAUSEWAY_FABRIC_FOUND)
+  add_library(causeway_port MODULE real/network/libfabric/endpoint.c real/network/libfabric/offer.c)
+  target_link_libraries(causeway_port PRIVATE causeway_options PkgConfig::CAUSEWAY_FABRIC)
+  set_target_properties(causeway_port PROPERTIES PREFIX "" OUTPUT_NAME libfabric-port
+                                                 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(causeway_needs_network causeway_port)
+  if(CAUSEWAY_INSTALL)
+    install(TARGETS causeway_port LIBRARY DESTINATION lib/causeway COMPONENT network)
+  endif()
+else()
+  file(REMOVE ${PROJECT_BINARY_DIR}/libfabric-port.so)
+  message(STATUS "Without libfabric: `causeway run` will have one node and no NIC")
+endif()

@@ -1,0 +1,32 @@
+#include "real/network/port.h"
+
+#include "harness/locations.h"
+
+#include <dlfcn.h>
+
+/* Otherwise the PSM libraries, merely by being loaded, take over SIGSEGV, SIGINT and SIGTERM. */
+void port_prepare_environment(void) {
+    g_setenv("IPATH_NO_BACKTRACE", "1", FALSE);
+}
+
+const struct port_calls *port_load(GError **error) {
+    g_autofree char *path = locations_module_path("libfabric-port.so");
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        unavailable(error,
+                    "several nodes and the NIC calls need libfabric, and %s is missing; install "
+                    "libfabric-dev and build Causeway again, with CAUSEWAY_LIBFABRIC on",
+                    path);
+        return NULL;
+    }
+    void *module = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (module == NULL) {
+        unavailable(error, "the network needs libfabric, which cannot be loaded: %s", dlerror());
+        return NULL;
+    }
+    const struct port_calls *calls = dlsym(module, "causeway_port");
+    if (calls == NULL || calls->version != PORT_VERSION) {
+        unavailable(error, "%s is from another version of Causeway", path);
+        return NULL;
+    }
+    return calls;
+}
