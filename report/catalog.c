@@ -20,9 +20,8 @@ static json_t *parameter_json(const cw_parameter *parameter) {
     return json_pack("{so ss so so so so so sb}", "name", json_of_text(parameter->name), "type",
                      parameter->type == PARAMETER_SET ? "set" : types[parameter->type], "summary",
                      json_of_text(parameter->summary), "default",
-                     value_to_json(parameter, parameter->value), "default_text",
-                     json_of_text(text), "range", json_of_text(range), "aliases", aliases, "design",
-                     parameter->design);
+                     value_to_json(parameter, parameter->value), "default_text", json_of_text(text),
+                     "range", json_of_text(range), "aliases", aliases, "design", parameter->design);
 }
 
 /* Frees the values. */

@@ -97,6 +97,7 @@ static void add_groups(struct reader *reader, struct part *parent, GArray *membe
 static void copy_classes(const struct reader *reader) {
     for (guint row = 0; row < reader->rows->len; row++) {
         const struct part *gpu = reader->devices[row];
+        g_assert(gpu != NULL);
         for (guint column = 0; gpu->kind == PART_GPU && column < reader->rows->len; column++) {
             const struct part *device = reader->devices[column];
             struct smi_cell cell = smi_table_cell(reader->rows, row, column);

@@ -51,6 +51,7 @@ static void open_gpu(struct rig *rig, struct adapter_setup *setup) {
     g_autoptr(GArray) bus_ids = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     rig->adapter = rig->options->backend == BACKEND_CUDA ? cuda_adapter(0, &error) : host_adapter();
     if (rig->adapter == NULL || !rig->adapter->open(setup, bus_ids, &error)) {
+        g_assert(error != NULL);
         give_up(rig->board, error->message);
     }
     const int gpu = find_gpu(rig, bus_ids, setup->run->places[setup->rank].gpu);
