@@ -1,6 +1,12 @@
 #include "model/explore/seeds.h"
 
-enum stage { STAGE_START, STAGE_CONNECTION, STAGE_POLLING, STAGE_APPLICATION };
+enum stage {
+    STAGE_START,
+    STAGE_DEFAULT_STREAM,
+    STAGE_CONNECTION,
+    STAGE_POLLING,
+    STAGE_APPLICATION
+};
 
 struct seed {
     enum stage stage;
@@ -9,7 +15,11 @@ struct seed {
 };
 
 static enum stage stage_of(const struct machine *machine, uint32_t source) {
-    switch (machine->sources.items[source].key.kind) {
+    const struct key key = machine->sources.items[source].key;
+    switch (key.kind) {
+    case KEY_STREAM:
+        /* Every connection of a rank may wait for it, and they are no less separate for that. */
+        return key.a == CW_DEFAULT_STREAM ? STAGE_DEFAULT_STREAM : STAGE_CONNECTION;
     case KEY_INIT:
     case KEY_OPENING:
         return STAGE_START;

@@ -257,6 +257,9 @@ void stream_submit(struct host *host, const struct stream *stream, struct work w
         WORLD_SAY(world, STORY_STEP, "queues on %s %s", phrase_of_queue(host, stream).text,
                   phrase_of_work(world, &work).text);
     }
+    if (stream->kind == KEY_STREAM) {
+        streams_note_activity(world, KNOWER_HOST);
+    }
     world_order(world, ORDER_SUBMIT, KNOWER_DEVICE, 0, 0);
     if (world->machine->stepwise) {
         enqueue(host, stream, &work);
@@ -350,6 +353,41 @@ void streams_drain_all(struct host *host) {
     for (size_t i = 0; i < streams.count; i++) {
         stream_drain(host, &(struct stream){.kind = KEY_STREAM, .id = streams.items[i]});
     }
+}
+
+static slot_id activity_of(struct world *world) {
+    const slot_id streams = world_slot(world, KEY_STREAM_LIST, world->source.key.rank, false, 0);
+    return world_slot(world, KEY_CONTENTION, 0, streams, 0);
+}
+
+void streams_note_activity(struct world *world, enum knower knower) {
+    if (world->machine->stepwise && !world->machine->mode.fine) {
+        world_access_word(world, ORDER_READ, knower, world->source.slot, activity_of(world),
+                          TRAIT_CONTENTION);
+    }
+}
+
+bool streams_could_be_busy(struct host *host) {
+    struct world *world = host->world;
+    if (world->machine->mode.fine || !world->machine->stepwise) {
+        return world->machine->mode.fine;
+    }
+    const slot_id activity = activity_of(world);
+    if (LIST_AT(world->study->lessons.contended, activity)) {
+        return true;
+    }
+    const slot_id list = world_slot(world, KEY_STREAM_LIST, host_rank(host), false, 0);
+    const struct stream_list streams = list_of_value(world->study, world_peek(world, list));
+    for (size_t i = 0; i <= streams.count; i++) {
+        const cw_stream stream = i < streams.count ? streams.items[i] : CW_DEFAULT_STREAM;
+        if (world_peek(world, queue_of(host, KEY_STREAM, stream)) != 0) {
+            world->study->lessons.contended.items[activity] = true;
+            world_relearn(world);
+        }
+    }
+    world_access_word(world, ORDER_WRITE, KNOWER_HOST, world->source.slot, activity,
+                      TRAIT_CONTENTION);
+    return false;
 }
 
 bool streams_may_block(struct host *host) {

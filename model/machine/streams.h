@@ -38,6 +38,13 @@ void streams_drain_all(struct host *host);
  * could cause a hang; elsewhere it could only hide a race. */
 bool streams_may_block(struct host *host);
 
+/* Whether waiting for all of the rank's streams here could ever block. A fast machine assumes not,
+ * until work is found pending at such a call, or unordered with one. */
+bool streams_could_be_busy(struct host *host);
+
+/* Queueing and running work are what that assumption is checked against. */
+void streams_note_activity(struct world *world, enum knower knower);
+
 /* For a record that the host holds: blocks until it has finished, learns from it and releases it.
  */
 void stream_await_record(struct host *host, struct record record, const char *what);

@@ -2,6 +2,7 @@
 
 #include "model/machine/flags.h"
 #include "model/machine/oracle.h"
+#include "model/machine/streams.h"
 
 #include <inttypes.h>
 
@@ -150,6 +151,9 @@ void work_run_next(struct world *world) {
     world->origin.path = work.birthplace.path;
     world->origin.site = (struct site){work.birthplace.file, work.birthplace.line};
     const enum carrier carrier = world->source.key.kind == KEY_NIC ? CARRIER_NIC : CARRIER_STREAM;
+    if (carrier == CARRIER_STREAM) {
+        streams_note_activity(world, KNOWER_DEVICE);
+    }
     work_run(&(struct accessor){world, KNOWER_DEVICE, queue, carrier}, &work);
     world_order(world, ORDER_PUBLISH, KNOWER_DEVICE, queue, 0);
 }

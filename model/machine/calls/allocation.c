@@ -70,7 +70,8 @@ static void release_memory(struct host *host, slot_id slot) {
 
 void allocation_free(struct host *host, const struct mapping *mapping) {
     struct world *world = host->world;
-    if (object_of(world->study, mapping->object).memory != CW_HOST && streams_may_block(host)) {
+    if (object_of(world->study, mapping->object).memory != CW_HOST && streams_could_be_busy(host) &&
+        streams_may_block(host)) {
         streams_drain_all(host);
     }
     if (host_phase(host)) {
