@@ -47,7 +47,8 @@ static enum rung after_exhausting(struct check *check, const struct search *sear
     if (search->machine->mode.split_streams && search->saw_cycle) {
         return RUNG_FAST;
     }
-    if (rung == RUNG_EXACT && study_saw_weak_order(check->study) && !search->allows_races) {
+    if (rung == RUNG_EXACT && weak_orders_matter(check->study->lessons.weak_orders) &&
+        !search->allows_races) {
         return RUNG_STRICT;
     }
     check->proved_by = rung;
@@ -157,7 +158,7 @@ static char *describe_pass(const struct check *check) {
     } else if (check->proved_by >= RUNG_EXACT) {
         g_string_append(text, ", by the exact search");
     }
-    if (check->study->lessons.relaxed_flags) {
+    if ((check->study->lessons.weak_orders & WEAK_RELAXED_FLAG) != 0) {
         g_string_append(text, "; stale reads of relaxed flags are not explored");
     }
     return g_string_free(g_steal_pointer(&text), FALSE);
@@ -177,7 +178,7 @@ struct result *model_check(const struct run *run, const struct search_options *o
     } else {
         result->verdict = VERDICT_PASS;
         result->coverage = describe_pass(&check);
-        if (check.study->lessons.stream_flag_waits && !options->allow_races) {
+        if ((check.study->lessons.weak_orders & WEAK_STREAM_WAIT) != 0 && !options->allow_races) {
             try_one_hardware_queue(run, options, result);
         }
     }

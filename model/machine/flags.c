@@ -79,7 +79,7 @@ static uint32_t read_value(const struct accessor *accessor, const struct view *f
 static void learn(const struct accessor *accessor, const struct view *flag, cw_order order) {
     struct world *world = accessor->world;
     if ((order & CW_ACQUIRE) == 0) {
-        world->study->lessons.relaxed_flags = true;
+        world_note_weak_order(world, WEAK_RELAXED_FLAG);
         return;
     }
     world_order(world, ORDER_ACQUIRE, accessor->knower, flag_slot(world, flag), 0);
@@ -102,7 +102,7 @@ static void write_value(const struct accessor *accessor, const struct view *flag
     if ((order & CW_RELEASE) != 0) {
         world_order(world, ORDER_PUBLISH, accessor->knower, slot, 0);
     } else {
-        world->study->lessons.relaxed_flags = true;
+        world_note_weak_order(world, WEAK_RELAXED_FLAG);
     }
 }
 

@@ -58,6 +58,7 @@ struct narration {
     LIST(struct created_stream) streams; /* every one so far, not only this step's */
     struct remark wait;                  /* why the step paused or is disabled, if it has text */
     uint32_t access_remark;              /* the one that tells its first access, plus one */
+    unsigned weak_orders;                /* bits of enum weak_order */
     bool polls;
     bool waits_in_vain;      /* for a value that the flag has already passed */
     uint32_t calls_finished; /* in handlers that returned during the step */

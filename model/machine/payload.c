@@ -74,7 +74,7 @@ static void note_access(const struct accessor *accessor, enum order_kind kind,
     if (kind == ORDER_WRITE && accessor->carrier == CARRIER_NIC && view->memory == CW_DEVICE &&
         !study_node(world->study, object_of(world->study, view->object).rank)->nic_write_order) {
         traits = TRAIT_UNFLUSHED;
-        world->study->lessons.unflushed_writes = true;
+        world_note_weak_order(world, WEAK_UNFLUSHED_WRITE);
     }
     world_stress_remark(world);
     world_order(world, kind, accessor->knower, view->object, traits);

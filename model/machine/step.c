@@ -149,6 +149,7 @@ void step_narrate(struct world *world, uint32_t source, uint32_t outcome,
         narration->streams.count = streams;
         narration->wait.text[0] = '\0';
         narration->polls = false;
+        narration->weak_orders = 0;
         narration->waits_in_vain = false;
         narration->access_remark = 0;
         narration->calls_finished = 0;

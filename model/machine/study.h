@@ -9,6 +9,14 @@
 #include "model/store/list.h"
 #include "model/store/queues.h"
 
+/* What can leave two accesses unordered even though no schedule has them side by side. */
+enum weak_order { WEAK_RELAXED_FLAG = 1, WEAK_UNFLUSHED_WRITE = 2, WEAK_STREAM_WAIT = 4 };
+
+static inline bool weak_orders_matter(unsigned seen) {
+    const unsigned unflushed = WEAK_UNFLUSHED_WRITE | WEAK_STREAM_WAIT;
+    return (seen & WEAK_RELAXED_FLAG) != 0 || (seen & unflushed) == unflushed;
+}
+
 /* The fast search assumes that none of this happens, and starts again when it does. */
 struct lessons {
     bool stepwise_streams; /* a stream waits or is polled, so work cannot run when it is queued */
@@ -20,9 +28,7 @@ struct lessons {
     LIST(bool) trusted;    /* by slot: a search has assumed that steps do not race for it */
     uint32_t betrayals;    /* how many searches were wrong in that */
 
-    bool relaxed_flags;
-    bool unflushed_writes;
-    bool stream_flag_waits;
+    unsigned weak_orders; /* bits of enum weak_order */
 };
 
 struct coverage {
@@ -58,12 +64,6 @@ static inline struct key study_key(const struct study *study, slot_id slot) {
     struct key key;
     memcpy(&key, tuples_get(&study->keys, slot), sizeof key);
     return key;
-}
-
-/* Whether two accesses can be unordered even though no schedule has them side by side. */
-static inline bool study_saw_weak_order(const struct study *study) {
-    const struct lessons *lessons = &study->lessons;
-    return lessons->relaxed_flags || (lessons->unflushed_writes && lessons->stream_flag_waits);
 }
 
 /* Whether a search may assume that steps never race for a slot. The analysis of ordering then

@@ -270,6 +270,13 @@ void world_stress_remark(struct world *world) {
     }
 }
 
+void world_note_weak_order(struct world *world, enum weak_order order) {
+    world->study->lessons.weak_orders |= order;
+    if (world->narration != NULL) {
+        world->narration->weak_orders |= order;
+    }
+}
+
 void world_note_fact(struct world *world, struct fact fact) {
     if (world->narration != NULL) {
         fact.operation = world->progress.operation;

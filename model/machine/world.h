@@ -147,6 +147,7 @@ void world_remark(struct world *world, enum story_role role, const char *format,
     G_GNUC_PRINTF(3, 4);
 /* The last remark tells the step's access, unless an earlier one does. */
 void world_stress_remark(struct world *world);
+void world_note_weak_order(struct world *world, enum weak_order order);
 void world_note_fact(struct world *world, struct fact fact);
 
 /* Its arguments are evaluated only for a narrated step. */

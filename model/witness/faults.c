@@ -71,7 +71,8 @@ struct finding *fault_describe_weak_race(struct story *story, const struct path_
     const struct overlap overlap = {race->race.object, race->race.start, race->race.end,
                                     race->race.earlier_writes, race->race.later_writes};
     const bool is_by_nic = study_key(machine->study, race->race.earlier_agent).kind == KEY_NIC &&
-                           race->race.earlier_writes && machine->study->lessons.unflushed_writes;
+                           race->race.earlier_writes &&
+                           (story->weak_orders & WEAK_UNFLUSHED_WRITE) != 0;
     struct finding *finding = describe_accesses(
         story, steps, &overlap,
         is_by_nic ? "a NIC's write reaches GPU work that is already queued only through a flush "

@@ -162,7 +162,7 @@ bool holding_expose_fault(struct walk *walk) {
     if (ordering_find_on_path(study, &steps, (struct ordering_scope){0}, &race)) {
         exposed = realise(walk, &steps, &race);
         if (!exposed) {
-            exposed = study_saw_weak_order(study) &&
+            exposed = weak_orders_matter(study->lessons.weak_orders) &&
                       ordering_find_on_path(study, &steps, (struct ordering_scope){.strict = true},
                                             &race);
             retake(walk, &steps, exposed ? race.later + 1 : steps.count);

@@ -59,7 +59,7 @@ static struct finding *judge_last_state(struct judge *judge, bool is_hung) {
     if (judge->finding != NULL) {
         return judge->finding;
     }
-    if (study_saw_weak_order(study) &&
+    if (weak_orders_matter(judge->story.weak_orders) &&
         ordering_find_on_path(study, &walk->steps, (struct ordering_scope){.strict = true},
                               &race)) {
         return fault_describe_weak_race(&judge->story, &race);

@@ -59,7 +59,9 @@ static uint32_t add_step(struct story *story, const struct outcome *step,
 }
 
 uint32_t story_take(struct story *story, const struct outcome *step) {
-    return add_step(story, step, walk_take_told(story->walk, step), true);
+    const struct narration *narration = walk_take_told(story->walk, step);
+    story->weak_orders |= narration->weak_orders;
+    return add_step(story, step, narration, true);
 }
 
 uint32_t story_foretell(struct story *story, const struct outcome *step) {

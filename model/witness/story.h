@@ -18,7 +18,8 @@ struct story {
     const struct replay_options *options; /* or null */
     GStringChunk *strings;
     LIST(struct told_line) lines;
-    step_list steps; /* those told, which may end with some that were not taken */
+    unsigned weak_orders; /* of the steps taken */
+    step_list steps;      /* those told, which may end with some that were not taken */
 };
 
 void story_init(struct story *story, struct walk *walk, const struct replay_options *options);

@@ -74,7 +74,7 @@ rule "passing knowledge through a stream is a conflict" machine/world.c \
 rule "a store replaces what a flag passed on" machine/flags.c \
     'world_order(accessor->world, ORDER_CLEAR' 'if (false) world_order(accessor->world, ORDER_CLEAR'
 rule "a relaxed read learns nothing" machine/flags.c \
-    $'relaxed_flags = true;\n        return;' 'relaxed_flags = true;'
+    $'WEAK_RELAXED_FLAG);\n        return;' 'WEAK_RELAXED_FLAG);'
 rule "a NIC write needs a flush" machine/flags.c \
     'LIST_LAST(world->orders).traits = TRAIT_UNFLUSHED;' ''
 rule "every reader since the last write is kept" payload/shadows.c \
@@ -109,7 +109,7 @@ rule "a suspicion of split streams goes to the search with whole ones" check.c \
 rule "split streams prove nothing about circles" check.c \
     'search->machine->mode.split_streams && search->saw_cycle' 'false'
 rule "weak orders are checked after the exact search" check.c \
-    'rung == RUNG_EXACT && study_saw_weak_order' 'false && study_saw_weak_order'
+    'rung == RUNG_EXACT && weak_orders_matter' 'false && weak_orders_matter'
 rule "the exact search looks for accesses side by side" explore/search.c \
     'search->machine->mode.fine && !search->allows_races' 'false'
 

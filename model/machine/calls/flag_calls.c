@@ -69,7 +69,9 @@ cw_status rule_stream_flag(struct host *host, struct call *call) {
     struct stream stream;
     streams_require_queues(host->world);
     CW_TRY(stream_find(host, call->stream, &stream));
-    host->world->study->lessons.stream_flag_waits |= is_wait;
+    if (is_wait) {
+        world_note_weak_order(host->world, WEAK_STREAM_WAIT);
+    }
     stream_submit(host, &stream,
                   (struct work){.kind = is_wait ? WORK_WAIT_FLAG : WORK_SET_FLAG,
                                 .value = call->flag.value,
