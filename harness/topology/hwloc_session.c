@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TRIAL_SECONDS = 10 };
+enum { TRIAL_SECONDS = 10, MAX_OS_INDEX = 1000000 };
 
 /* The rest (page types, CPU kinds, memory attributes, support flags) differs between versions. */
 static bool is_needed(const struct xml_element *element) {
@@ -139,7 +139,27 @@ static bool survives_trial(const GString *xml) {
     return survived;
 }
 
+/* libhwloc makes bitmaps as long as the highest of these numbers. */
+static bool check_indexes(const struct xml_element *element, GError **error) {
+    const char *type = xml_attribute(element, "type");
+    const char *index = xml_attribute(element, "os_index");
+    if (index != NULL && (g_strcmp0(type, "PU") == 0 || g_strcmp0(type, "NUMANode") == 0) &&
+        g_ascii_strtoull(index, NULL, 10) > MAX_OS_INDEX) {
+        return bad_input(error, "line %d: os_index is above the limit of %d", element->line,
+                         MAX_OS_INDEX);
+    }
+    for (guint i = 0; i < element->children->len; i++) {
+        if (!check_indexes(element->children->pdata[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 hwloc_topology_t session_load(const struct xml_element *root, bool trusted, GError **error) {
+    if (!check_indexes(root, error)) {
+        return NULL;
+    }
     g_autoptr(GString) xml = g_string_new(NULL);
     write_element(xml, root);
     hwloc_topology_t machine = trusted || survives_trial(xml) ? load_buffer(xml) : NULL;

@@ -78,6 +78,13 @@ static size_t scan_label(const char *text, int *gpu_number) {
     return length;
 }
 
+/* A cell of `nvidia-smi topo -p2p`, whose table has the same shape. */
+static bool is_peer_status(const char *text) {
+    static const char *const statuses[] = {"OK", "NS", "CNS", "GNS", "TNS", "DR", "U", NULL};
+    g_autofree char *word = g_strndup(text, strcspn(text, separators));
+    return g_strv_contains(statuses, word);
+}
+
 static guint count_gpu_labels(const char *line) {
     guint count = 0;
     for (const char *at = line; (at = strstr(at, "GPU")) != NULL; at++) {
@@ -88,6 +95,9 @@ static guint count_gpu_labels(const char *line) {
 
 static void read_line(struct reading *reading, const char *line, int number) {
     line += strspn(line, " \t|\">#"); /* also a mail's quotation, or a comment */
+    if (*line == '\0') {
+        return;
+    }
     int gpu_number = -1;
     size_t length = scan_label(line, &gpu_number);
     if (g_ascii_strncasecmp(line, "NIC", 3) == 0 && line[length - 1] == ':') {
@@ -97,7 +107,7 @@ static void read_line(struct reading *reading, const char *line, int number) {
     }
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(struct smi_cell));
     const char *rest = scan_cells(line + length, cells);
-    if (gpu_number >= 0 && g_regex_match_simple("^(OK|[CGT]?NS|DR|U)\\b", rest, 0, 0)) {
+    if (gpu_number >= 0 && is_peer_status(rest)) {
         reading->saw_status_table = true;
         return;
     }

@@ -45,6 +45,9 @@ static void on_start(void *user, const char *name, const char **attributes) {
     if (++reading->depth > TOPOLOGY_MAX_NESTING) {
         refuse(reading,
                g_strdup_printf("elements nest deeper than the limit of %d", TOPOLOGY_MAX_NESTING));
+    } else if (element->parent != NULL && element->parent->children->len > TOPOLOGY_MAX_CHILDREN) {
+        refuse(reading, g_strdup_printf("more elements within one than the limit of %d",
+                                        TOPOLOGY_MAX_CHILDREN));
     } else if (++reading->elements > TOPOLOGY_MAX_ELEMENTS) {
         refuse(reading,
                g_strdup_printf("more elements than the limit of %d", TOPOLOGY_MAX_ELEMENTS));

@@ -125,6 +125,7 @@ static const struct {
     {NCCL, "0000:20:00.0", "0000:10:00.0", "two GPUs have the bus id 0000:10:00.0"},
     {NCCL, "0000:20:00.0", "slot 4", "line 18: <pci> needs a busid"},
     {NCCL, "system", "graphs", "NCCL_TOPO_DUMP_FILE"},
+    {"keeneland", "os_index=\"1\"", "os_index=\"4000000000\"", "os_index is above the limit"},
     {"keeneland", "complete_cpuset", "other", "libhwloc cannot load"},
     {"keeneland", "version=\"2.0\"", "version=\"4.0\"", "libhwloc cannot load"},
 };
@@ -148,6 +149,13 @@ START_TEST(the_limits_hold) {
     g_autofree char *too_wide = refusal_of(wide->str);
     ASSERT_CONTAINS(too_deep, "limit of 64");
     ASSERT_CONTAINS(too_wide, "limit of 256");
+
+    g_autoptr(GString) crowded = g_string_new("<system>");
+    for (int i = 0; i <= TOPOLOGY_MAX_CHILDREN; i++) {
+        g_string_append(crowded, "<cpu/>");
+    }
+    g_autofree char *too_crowded = refusal_of(crowded->str);
+    ASSERT_CONTAINS(too_crowded, "limit of 20000");
 
     g_autoptr(GError) error = NULL;
     ck_assert_ptr_null(topology_load("/dev/zero", &error));
