@@ -85,6 +85,96 @@ START_TEST(a_progress_thread_runs_handlers_between_posts) {
 }
 END_TEST
 
+START_TEST(finalizing_may_come_before_a_progress_handler_has_run) {
+    EXPECT(LEAK, "start0: register n0 host; stash c0\n"
+                 "progress0: fetch c0; ? deregister n0\n");
+}
+END_TEST
+
+START_TEST(a_sender_can_use_the_room_in_a_lane_before_the_handler_goes_on) {
+    EXPECT(ASSERTION, "start0: tell @1 l2 h0; tell @1 l2 h1; ? store f0 1\n"
+                      "h0: load f0 =1; ? fail\n");
+}
+END_TEST
+
+START_TEST(an_event_may_be_ready_as_soon_as_it_is_recorded) {
+    EXPECT(ASSERTION, "start0: memset_async gpu s1; record e0 s1; query_event e0; ? fail\n");
+}
+END_TEST
+
+START_TEST(a_message_may_overtake_the_rest_of_its_handler) {
+    EXPECT(ASSERTION, "start0: tell @1 l0 h0; create\n"
+                      "h0: attach; ! fail\n");
+    EXPECT(RACE, "start0: memset_async shared0 s1; tell @1 l0 h0; record e2 s1\n"
+                 "h0: wait_event e2 s1; copy_async gpu shared0 s1\n");
+    EXPECT(PASS, "start0: memset_async shared0 s1; record e2 s1; tell @1 l0 h0\n"
+                 "h0: wait_event e2 s1; copy_async gpu shared0 s1\n");
+}
+END_TEST
+
+START_TEST(a_message_knows_nothing_of_those_behind_it) {
+    EXPECT(RACE, "start0: memset_async shared0 s1; tell @1 l0 h0; sync s1; tell @1 l0 h1\n"
+                 "h0: memset_async shared0 s1\n");
+}
+END_TEST
+
+START_TEST(a_store_replaces_what_a_flag_passed_on) {
+    EXPECT(RACE, "start0: cpu_copy shared0 host; store f0 1\n"
+                 "start1: wait_flag f0 =1 relaxed; store f0 2\n"
+                 "start2: wait_flag f0 =2; cpu_copy host shared0\n");
+}
+END_TEST
+
+START_TEST(a_sync_covers_only_what_was_queued_before_it) {
+    EXPECT(RACE, "start0: tell @0 l0 h0; tell @0 l1 h1\n"
+                 "h0: memset_async gpu s1\n"
+                 "h1: sync s1; memset_async gpu s2\n");
+    EXPECT(RACE, "start0: tell @0 l1 h0; tell @0 l0 h1\n"
+                 "h0: memset_async gpu s1\n"
+                 "h1: sync s1; memset_async gpu s2\n");
+}
+END_TEST
+
+START_TEST(setting_sync_memops_waits_for_blocking_calls) {
+    EXPECT(PASS, "start0: memset gpu; sync_memops; copy_async pinned gpu s1\n");
+}
+END_TEST
+
+/* Only the orders in which h0 comes second are wrong, and the search tries others first and last.
+ */
+START_TEST(schedules_that_meet_keep_only_what_all_of_them_know) {
+    EXPECT(RACE, "start0: memset_async gpu s1; tell @0 l0 h0; tell @0 l1 h1; tell @0 l3 h1\n"
+                 "h0: count c0 2; ! sync s1; is c0 1; ? stop; is c0 2; ! tell @1 l0 h2\n"
+                 "h1: count c0 1; ? stop; is c0 2; ! tell @1 l0 h2\n"
+                 "h2: tell @0 l0 h3\n"
+                 "h3: memset_async gpu s2\n");
+}
+END_TEST
+
+START_TEST(data_is_checked_in_every_order) {
+    EXPECT(WRONG_DATA, "app0: send t0 @1 host\n"
+                       "app1: receive t0 @0 host\n"
+                       "send0: cpu_copy shared0 user; announce; complete\n"
+                       "match0: tell @1 l0 h0; tell @1 l1 h1\n"
+                       "h0: count c0 2; cpu_copy user shared0; ? complete\n"
+                       "h1: count c0 2; cpu_copy user host; ? complete\n");
+    EXPECT(WRONG_DATA, "app0: send t0 @1 host\n"
+                       "app1: receive t0 @0 host\n"
+                       "send0: cpu_copy shared0 user; announce; complete\n"
+                       "match0: tell @1 l0 h1; tell @1 l1 h0\n"
+                       "h0: count c0 2; cpu_copy user shared0; ? complete\n"
+                       "h1: count c0 2; cpu_copy user host; ? complete\n");
+}
+END_TEST
+
+START_TEST(a_relaxed_flag_is_judged_after_a_false_suspicion_is_cleared) {
+    EXPECT(RACE, "start0: tell @0 l0 h0; tell @0 l1 h0; tell @0 l0 h1\n"
+                 "start1: wait_flag f0 >=1; cpu_copy host shared0\n"
+                 "h0: cpu_copy pinned host\n"
+                 "h1: cpu_copy shared0 host; store f0 1 relaxed\n");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_state_is_searched_again_when_it_is_reached_knowing_less);
     tcase_add_test(tests, knowing_one_thing_or_another_is_not_knowing_nothing);
@@ -95,4 +185,15 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_lane_may_drain_between_two_sends_of_one_handler);
     tcase_add_test(tests, wildcard_receives_match_in_either_order);
     tcase_add_test(tests, a_progress_thread_runs_handlers_between_posts);
+    tcase_add_test(tests, finalizing_may_come_before_a_progress_handler_has_run);
+    tcase_add_test(tests, a_sender_can_use_the_room_in_a_lane_before_the_handler_goes_on);
+    tcase_add_test(tests, an_event_may_be_ready_as_soon_as_it_is_recorded);
+    tcase_add_test(tests, a_message_may_overtake_the_rest_of_its_handler);
+    tcase_add_test(tests, a_message_knows_nothing_of_those_behind_it);
+    tcase_add_test(tests, a_store_replaces_what_a_flag_passed_on);
+    tcase_add_test(tests, a_sync_covers_only_what_was_queued_before_it);
+    tcase_add_test(tests, setting_sync_memops_waits_for_blocking_calls);
+    tcase_add_test(tests, schedules_that_meet_keep_only_what_all_of_them_know);
+    tcase_add_test(tests, data_is_checked_in_every_order);
+    tcase_add_test(tests, a_relaxed_flag_is_judged_after_a_false_suspicion_is_cleared);
 }

@@ -9,7 +9,7 @@ rule "a circle with no way out is a hang" explore/search.c \
 rule "only a pass that learned nothing is a proof" explore/search.c \
     'ending == ENDING_EXHAUSTED && search->stubborn.footprints.grew' 'false'
 rule "rivals join the set" explore/stubborn.c \
-    'include(stubborn, rivals.items[i]);' ''
+    'include(stubborn, rivals.items[i].source);' ''
 rule "an idle source brings in its enablers" explore/stubborn.c \
     'include_changers(stubborn, machine_obstacle(stubborn->machine, source));' ''
 rule "a blocked source brings in its enablers" explore/stubborn.c \
@@ -18,8 +18,9 @@ rule "a wait for all brings in the completers of one request" explore/stubborn.c
     'include_changers(stubborn, best);' ''
 rule "polling does not commute with finalizing" explore/stubborn.c \
     'races_with_finalizing(stubborn->machine, source)' 'false'
-rule "a held rank's sources wait for its holder" machine/machine.c \
-    'source->lock != 0 && values[source->lock] != 0' 'false'
+rule "an idle source on a held rank waits for its holder" machine/machine.c \
+    'machine->sources.items[machine_source_number(machine, values[source->lock])].pause' \
+    'source->pause'
 rule "a new enabler forces another pass" explore/footprints.c \
     'resource->was_awaited && uses_change(added)' 'false'
 rule "a new conflict forces another pass" explore/footprints.c \
@@ -36,8 +37,8 @@ rule "leftover events run before finalizing" machine/machine.c \
     '(source->needs_queue && values[source->slot] != 0)' 'false'
 rule "a paused handler holds its rank" machine/host.c \
     'world_write(world, world->source.lock, world->source.slot);' ''
-rule "a paused handler's progress is a write" machine/host.c \
-    'world_write(world, world->source.pause, 0);' 'world_poke(world, world->source.pause, 0);'
+rule "a source that needs a held rank waits for its holder" machine/host.c \
+    'machine->sources.items[machine_source_number(machine, holder)].pause' 'world->source.pause'
 rule "a handler that may block writes its rank's lock" machine/host.c \
     'world_touch(host->world, host->world->source.lock, USE_WRITE);' ''
 rule "a step ends before a flag access" machine/calls/flag_calls.c \
@@ -53,7 +54,7 @@ rule "a step ends before an event query" machine/calls/events.c \
 rule "what ranks contend for is learned" machine/host.c \
     'LIST_AT(world->study->lessons.contended, contention)' 'false'
 rule "a poll may find work unfinished" machine/streams.c \
-    'world_length(host->world, queue) > 0' 'false'
+    'has_work(host->world, queue)' 'false'
 rule "a free may synchronize" machine/streams.c \
     'world_choose(host->world, 2) == 1' 'false'
 rule "a polling loop forgets its failed rounds" machine/calls/backend.c \
