@@ -5,11 +5,21 @@
 #include "harness/scenario/catalog.h"
 #include "harness/scenario/limits.h"
 
+#include <string.h>
+
+/* Findings name a file as it was given, and a check is usually given a relative path. */
+static char *relative_if_below_here(const char *path) {
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *prefix = g_strconcat(here, "/", NULL);
+    const bool is_below = g_str_has_prefix(path, prefix) && catalog_is_file(path + strlen(prefix));
+    return g_strdup(is_below ? path + strlen(prefix) : path);
+}
+
 /* A file that is not where it was may have come along with the trace, or be in this folder. */
 static char *locate(const char *trace_path, const char *recorded, const char *flag,
                     GError **error) {
     if (!catalog_is_file(recorded) || g_file_test(recorded, G_FILE_TEST_EXISTS)) {
-        return g_strdup(recorded);
+        return relative_if_below_here(recorded);
     }
     g_autofree char *name = g_path_get_basename(recorded);
     g_autofree char *trace_folder = g_path_get_dirname(trace_path);

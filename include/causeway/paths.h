@@ -13,6 +13,7 @@
 #include <causeway/paths/helpers.h>
 #include <causeway/paths/mappings.h>
 #include <causeway/paths/options.h>
+#include <causeway/paths/sites.h>
 
 /* Sends of up to `eager_limit` bytes, of any memory and layout, to any rank. They are buffered and
  * complete at once. While a peer's buffer is full of unreceived messages, they are declined. */

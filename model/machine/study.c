@@ -28,7 +28,7 @@ struct study *study_new(const struct run *run) {
     tuples_init(&study->types, 2);
     study->coverage.marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     study->coverage.warnings = g_ptr_array_new_with_free_func(g_free);
-    tuples_init(&study->coverage.sites, 3);
+    tuples_init(&study->coverage.sites, 4);
     return study;
 }
 
@@ -75,17 +75,18 @@ void study_withdraw_trust(struct study *study) {
     lessons->betrayals += was_wrong;
 }
 
-void study_reach_site(struct study *study, struct site site) {
+void study_reach_site(struct study *study, struct site site, enum call_kind kind) {
     if (site.file == NULL) {
         return;
     }
     struct coverage *coverage = &study->coverage;
     const uint64_t file = (uintptr_t)site.file;
-    const uint32_t tuple[3] = {(uint32_t)file, (uint32_t)(file >> 32), (uint32_t)site.line};
+    /* A helper makes calls of several kinds from its caller's one line. */
+    const uint32_t tuple[4] = {(uint32_t)file, (uint32_t)(file >> 32), (uint32_t)site.line, kind};
     const uint32_t known = coverage->sites.count;
     if (tuples_intern(&coverage->sites, tuple) == known) {
         coverage->sites_digest +=
-            XXH3_64bits_withSeed(site.file, strlen(site.file), (uint64_t)site.line);
+            XXH3_64bits_withSeed(site.file, strlen(site.file), (uint64_t)kind << 32 | tuple[2]);
     }
 }
 

@@ -73,7 +73,7 @@ bool study_trust(struct study *study, slot_id slot);
 /* Between searches. */
 void study_withdraw_trust(struct study *study);
 
-void study_reach_site(struct study *study, struct site site);
+void study_reach_site(struct study *study, struct site site, enum call_kind kind);
 void study_warn(struct study *study, const char *message);
 
 /* Adds the paths, marks, warnings and digest to a result. */

@@ -1,4 +1,5 @@
 /* The memory that paths stage through. */
+#define CW_WITHOUT_SITES
 #include <causeway/paths.h>
 
 /* High, to leave small keys to the path itself. */

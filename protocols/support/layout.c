@@ -1,4 +1,5 @@
 /* Copies between a message's layout and contiguous memory. */
+#define CW_WITHOUT_SITES
 #include <causeway/paths.h>
 
 enum direction { PACK, UNPACK };

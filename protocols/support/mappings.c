@@ -1,4 +1,5 @@
 /* Describing a device buffer to another rank, and the cache of mappings at that end. */
+#define CW_WITHOUT_SITES
 #include <causeway/paths.h>
 
 #include <string.h>
@@ -107,6 +108,7 @@ cw_status cw_ipc_map(cw_context *me, int peer, const cw_ipc_buffer *buffer, cw_s
 }
 
 cw_status cw_ipc_unmap_all(cw_context *me) {
+    cw_at(me, __FILE__, __LINE__); /* as a handler, it has no caller to lend it a line */
     for (int peer = 0; peer < cw_rank_count(me); peer++) {
         if (CW_VIEW(me, struct mapping_use, peer)->has_cache) {
             struct mapping_cache *cache = CW_STATE(me, struct mapping_cache, peer);

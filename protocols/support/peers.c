@@ -1,4 +1,5 @@
 /* Which ranks can reach each other, and how. */
+#define CW_WITHOUT_SITES
 #include <causeway/paths.h>
 
 struct ipc_permission {

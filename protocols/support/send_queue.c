@@ -1,4 +1,5 @@
 /* A list through one small cell per send, so that a queue has no capacity to run out of. */
+#define CW_WITHOUT_SITES
 #include <causeway/paths.h>
 
 struct queued_send {

@@ -1,4 +1,5 @@
 /* Ordering a path's copies after the kernel that produces a send's data. */
+#define CW_WITHOUT_SITES
 #include <causeway/paths.h>
 
 cw_status cw_stream_ensure(cw_context *me, unsigned flags, cw_stream *stream) {

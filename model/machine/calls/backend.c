@@ -137,7 +137,9 @@ static void tell_return(struct host *host, uint32_t remarks_before, cw_status st
                      cw_status_name(status), call_name(host->call), *reason != '\0' ? ": " : "",
                      reason);
     } else if (narration->remarks.count == remarks_before) {
-        world_remark(host->world, STORY_STEP, "returns from %s", call_name(host->call));
+        /* Barriers and reductions are made of the same call. */
+        const char *name = host->call == CALL_ALLGATHER ? "the collective" : call_name(host->call);
+        world_remark(host->world, STORY_STEP, "returns from %s", name);
         LIST_LAST(narration->remarks).is_setup = (rules[host->call].traits & SETS_UP) != 0;
     }
 }
@@ -155,7 +157,7 @@ static cw_status run_rule(struct host *host, struct call *call) {
     host->phase_start = world_checkpoint(world);
     host->context.reason[0] = '\0';
     world->progress.calls = host->calls;
-    study_reach_site(world->study, host->context.site);
+    study_reach_site(world->study, host->context.site, call->kind);
     if (host->phases_done == 0) {
         world_note_fact(world, (struct fact){.kind = FACT_CALL, .call = call->kind});
     }
