@@ -1,8 +1,6 @@
 /* The hardware validation, kept short. It is skipped where the cuda back end is not available. */
-#include "harness/error.h"
+#include "tests/real/support_gpu.h"
 #include "tests/support/command.h"
-
-#include <sys/wait.h>
 
 enum { TIMEOUT_SECONDS = 300 };
 
@@ -25,18 +23,7 @@ START_TEST(the_gpu_obeys_the_model) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    const char *const probe[] = {TEST_PROGRAM, "run",  "--protocol", "smcuda",
-                                 "--workload", "init", NULL};
-    g_autofree char *output = NULL;
-    g_autofree char *complaint = NULL;
-    int status = 0;
-    /* hwloc's PCI plugin leaks, which under a sanitizer would replace the exit status. */
-    g_setenv("HWLOC_PLUGINS_PATH", "", TRUE);
-    if (g_spawn_sync(NULL, (char **)probe, NULL, 0, NULL, NULL, &output, &complaint, &status,
-                     NULL) &&
-        WIFEXITED(status) && WEXITSTATUS(status) == EXIT_UNAVAILABLE) {
-        test_skip(g_strchomp(complaint));
-    }
+    test_require_cuda();
     tcase_set_timeout(tests, TIMEOUT_SECONDS);
     tcase_add_loop_test(tests, holds_on_the_gpu, 0, G_N_ELEMENTS(parts));
     tcase_add_test(tests, the_gpu_obeys_the_model);
