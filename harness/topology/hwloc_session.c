@@ -8,6 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 enum { TRIAL_SECONDS = 10, MAX_OS_INDEX = 1000000 };
 
 /* The rest (page types, CPU kinds, memory attributes, support flags) differs between versions. */
@@ -175,6 +179,18 @@ static bool load_without_cuda(hwloc_topology_t machine) {
     hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "cuda");
     hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "opencl");
     return load_everything(machine);
+}
+
+/* The PCI plugin's library never frees its table of names. */
+static bool discover(hwloc_topology_t *machine) {
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable();
+#endif
+    bool ok = hwloc_topology_init(machine) == 0 && load_everything(*machine);
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
+    return ok;
 }
 
 char *session_describe_here(GError **error) {
