@@ -181,12 +181,12 @@ static bool load_without_cuda(hwloc_topology_t machine) {
     return load_everything(machine);
 }
 
-/* The PCI plugin's library never frees its table of names. */
+/* The PCI plugin leaks a little, and is unloaded before a suppression could name it. */
 static bool discover(hwloc_topology_t *machine) {
 #ifdef __SANITIZE_ADDRESS__
     __lsan_disable();
 #endif
-    bool ok = hwloc_topology_init(machine) == 0 && load_everything(*machine);
+    bool ok = hwloc_topology_init(machine) == 0 && load_without_cuda(*machine);
 #ifdef __SANITIZE_ADDRESS__
     __lsan_enable();
 #endif
@@ -198,8 +198,7 @@ char *session_describe_here(GError **error) {
     char *buffer = NULL;
     int length = 0;
     char *text = NULL;
-    if (hwloc_topology_init(&machine) == 0 && load_without_cuda(machine) &&
-        hwloc_topology_export_xmlbuffer(machine, &buffer, &length, 0) == 0) {
+    if (discover(&machine) && hwloc_topology_export_xmlbuffer(machine, &buffer, &length, 0) == 0) {
         text = g_utf8_make_valid(buffer, -1);
         hwloc_free_xmlbuffer(machine, buffer);
     } else {
