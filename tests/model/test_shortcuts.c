@@ -175,6 +175,24 @@ START_TEST(a_relaxed_flag_is_judged_after_a_false_suspicion_is_cleared) {
 }
 END_TEST
 
+/* Only completions that overtook each other could end the loop. */
+START_TEST(a_shared_stream_leaves_no_way_out_of_a_circle) {
+    EXPECT(HANG | TOO_LONG_FOR_REFERENCE, "start0: tell @0 l0 h0\n"
+                                          "h0: set c0 0; when_done s1 h2; tell @0 l1 h1\n"
+                                          "h1: set c1 0; when_done s1 h3\n"
+                                          "h2: set c2 1\n"
+                                          "h3: is c2 1; ! stop; set c2 0; tell @0 l0 h0\n");
+}
+END_TEST
+
+START_TEST(a_progress_handler_can_see_a_cell_between_two_handlers) {
+    EXPECT(ASSERTION, "start0: tell @0 l0 h0; tell @0 l0 h1\n"
+                      "progress0: is c0 1; ? fail\n"
+                      "h0: set c0 1\n"
+                      "h1: set c0 0\n");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_state_is_searched_again_when_it_is_reached_knowing_less);
     tcase_add_test(tests, knowing_one_thing_or_another_is_not_knowing_nothing);
@@ -196,4 +214,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, schedules_that_meet_keep_only_what_all_of_them_know);
     tcase_add_test(tests, data_is_checked_in_every_order);
     tcase_add_test(tests, a_relaxed_flag_is_judged_after_a_false_suspicion_is_cleared);
+    tcase_add_test(tests, a_shared_stream_leaves_no_way_out_of_a_circle);
+    tcase_add_test(tests, a_progress_handler_can_see_a_cell_between_two_handlers);
 }

@@ -17,8 +17,8 @@ void expect_script(unsigned outcome, const char *text, const char *file, int lin
     const struct script script = script_parse(text);
     const struct comparison comparison = comparison_make(&script, STATES_MAX);
     bool met = comparison_agrees(&comparison);
-    for (int judge = 0; judge < (comparison.needs_clocks ? JUDGE_REFERENCE : JUDGE_COUNT);
-         judge++) {
+    const bool abstains = comparison.needs_clocks || (outcome & TOO_LONG_FOR_REFERENCE) != 0;
+    for (int judge = 0; judge < (abstains ? JUDGE_REFERENCE : JUDGE_COUNT); judge++) {
         met &= gives(&comparison.opinions[judge], outcome);
     }
     const struct opinion *reduced = &comparison.opinions[JUDGE_REDUCED];

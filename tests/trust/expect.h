@@ -17,6 +17,8 @@ enum {
     ASSERTION = 1 << FINDING_ASSERTION,
     MISUSE = 1 << FINDING_MISUSE,
     LEAK = 1 << FINDING_LEAK,
+    /* The reference counts the work of streams, so endless work never repeats a state. */
+    TOO_LONG_FOR_REFERENCE = EXACT_PASS << 1,
 };
 
 /* Both searches and the reference give `outcome`, and every finding replays. */
