@@ -1,7 +1,9 @@
 #include "cli/analyses.h"
 
+#include "analysis/subject.h"
 #include "harness/names.h"
 #include "harness/pool/interrupt.h"
+#include "harness/record/run_json.h"
 #include "harness/scenario/limits.h"
 #include "harness/scenario/quantity.h"
 
@@ -36,6 +38,25 @@ static bool is_all(const char *place) {
     return place != NULL && name_matches(place, "all");
 }
 
+/* Listed placements with as many ranks as each other stand for the same classes. */
+static void drop_repeats(GPtrArray *scenarios) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < scenarios->len;) {
+        const struct scenario *scenario = g_ptr_array_index(scenarios, i);
+        g_autoptr(owned_run) run = subject_resolve(scenario, NULL);
+        json_auto_t *identity =
+            run != NULL ? json_pack("[o o s?]", run_identity(run),
+                                    json_of_text(scenario_chosen(scenario, SCENARIO_SIZE)),
+                                    scenario_chosen(scenario, SCENARIO_SEED))
+                        : NULL;
+        if (identity == NULL || g_hash_table_add(seen, json_digest(identity))) {
+            i++;
+        } else {
+            g_ptr_array_remove_index(scenarios, i);
+        }
+    }
+}
+
 GPtrArray *cli_scenarios_placed(const cli_options *options, const struct placing *placing,
                                 GError **error) {
     uint64_t ranks = 0;
@@ -68,6 +89,9 @@ GPtrArray *cli_scenarios_placed(const cli_options *options, const struct placing
         } else {
             g_ptr_array_add(placed, scenario_copy(scenario));
         }
+    }
+    if (everywhere) {
+        drop_repeats(placed);
     }
     return scenarios != NULL ? g_steal_pointer(&placed) : NULL;
 }

@@ -4,8 +4,8 @@ enum {
     STEP_RATIO = 4,
     /* A direction is given up once failing takes this many times the work, and this much more.
      * That is where ever smaller chunks lead. */
-    COST_RATIO_MAX = 64,
-    COST_SLACK_TRANSITIONS = 20000,
+    COST_RATIO_MAX = 16,
+    COST_SLACK_TRANSITIONS = 4000,
 };
 
 static bool goes_up(const struct axis *axis) {

@@ -11,6 +11,7 @@ enum {
     /* At effort 1. These are checked as far as their allowance of transitions goes. */
     SPARE_MULTIPLES = 64,
     SPARE_SAMPLES = 16,
+    SHORT_RANGE_SIZES = 256, /* of which every one is checked */
     MULTIPLES_TRANSITIONS = 80000,
     SAMPLES_TRANSITIONS = 8000,
     LATER_PIECE_SHARE = 4,
@@ -111,6 +112,10 @@ static void want_spares(struct axis *axis, struct planner *planner) {
         for (size_t i = 0; i < plan->scales.parameter_count; i++) {
             axis_want_around(axis, multiple(plan, i, number));
         }
+    }
+    for (uint64_t size = axis->from;
+         axis->to - plan->origin < SHORT_RANGE_SIZES * effort && size <= axis->to; size++) {
+        axis_want(axis, size);
     }
     /* Later pieces are dearer, and have the first one's edges to go by. */
     const uint64_t share = axis->from == plan->origin ? 1 : LATER_PIECE_SHARE;

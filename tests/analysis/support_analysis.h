@@ -3,8 +3,8 @@
 
 #include "tests/support/command.h"
 
-#define INCIDENT(file) TEST_SOURCE_DIR "/scenarios/incidents/" file
-#define PICKY "--protocol=" TEST_SOURCE_DIR "/tests/analysis/data/picky.c"
+#define INCIDENT(file) (TEST_SOURCE_DIR "/scenarios/incidents/" file)
+#define PICKY ("--protocol=" TEST_SOURCE_DIR "/tests/analysis/data/picky.c")
 
 /* Incidents A and D, with no size. */
 #define ACROSS_HUBS                                                                                \

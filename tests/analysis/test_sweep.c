@@ -134,6 +134,14 @@ START_TEST(all_placements_include_rank_order) {
 }
 END_TEST
 
+START_TEST(listed_placements_give_each_class_once) {
+    const char *file = test_write_file(test_folder(), "s.yaml",
+                                       "protocol: pipeline\nsize: 1\nplace: [[0, 1], [1, 0]]\n");
+    g_autoptr(command) ran = SWEEP(file, "--place=all");
+    ck_assert_str_eq(TABLE(ran, "maps", "place"), "0,0; 0,1");
+}
+END_TEST
+
 START_TEST(symmetry_leaves_few_placements) {
     g_autoptr(command) switched =
         SWEEP("--protocol=smcuda", "--topology=haswell-k80", "--place=all", "--size=1");
@@ -190,6 +198,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_incomplete_check_is_never_a_pass);
     tcase_add_test(tests, each_listed_value_has_a_map);
     tcase_add_test(tests, all_placements_include_rank_order);
+    tcase_add_test(tests, listed_placements_give_each_class_once);
     tcase_add_test(tests, symmetry_leaves_few_placements);
     tcase_add_test(tests, the_text_has_the_ranges_and_the_finding);
     tcase_add_test(tests, the_page_has_a_bar_for_each_placement);
