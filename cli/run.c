@@ -2,7 +2,10 @@
 #include "cli/output.h"
 #include "cli/real_options.h"
 #include "harness/pool/interrupt.h"
+#include "harness/scenario/catalog.h"
 #include "harness/scenario/quantity.h"
+#include "real/cluster/follower.h"
+#include "real/cluster/leader.h"
 #include "real/measure.h"
 #include "report/measurements.h"
 #include "report/report.h"
@@ -10,8 +13,10 @@
 struct session {
     const cli_options *options;
     struct real_options real;
+    struct cluster *cluster;   /* null without a launcher */
+    struct real_timing timing; /* of the run in hand */
     bool always_measure;
-    size_t run_count;
+    GArray *jobs;
     int left_out_status; /* for runs that did not take place */
     GPtrArray *records;
     json_t *points;
@@ -64,14 +69,42 @@ static bool is_on_this_machine(const struct scenario *scenario) {
     return g_strcmp0(scenario_chosen(scenario, SCENARIO_TOPOLOGY), "here") == 0;
 }
 
+/* A topology that cannot be loaded is left for resolving to report. */
+static void place_as_launched(const struct cluster *cluster, struct scenario *scenario) {
+    const char *name = scenario_chosen(scenario, SCENARIO_TOPOLOGY);
+    const struct topology *topology =
+        catalog_topology(name != NULL ? name : SCENARIO_DEFAULT_TOPOLOGY, NULL);
+    if (topology != NULL && scenario_chosen(scenario, SCENARIO_PLACE) == NULL) {
+        g_autofree char *place = cluster_place(cluster, topology_gpu_count(topology));
+        scenario_choose(scenario, SCENARIO_PLACE, place);
+    }
+}
+
 static struct run *resolve(const struct session *session, const struct job *job, GError **error) {
     const enum backend_kind backend = session->real.backend;
     if (backend == BACKEND_CUDA && is_on_this_machine(job->scenario) &&
         !cli_real_find_gpus(error)) {
         return NULL;
     }
-    return job->measured ? measure_resolve(job->scenario, backend, error)
-                         : scenario_resolve(job->scenario, error);
+    if (session->cluster != NULL) {
+        place_as_launched(session->cluster, job->scenario);
+    }
+    struct run *run = job->measured ? measure_resolve(job->scenario, backend, error)
+                                    : scenario_resolve(job->scenario, error);
+    if (run != NULL && session->cluster != NULL && !cluster_fits(session->cluster, run, error)) {
+        g_clear_pointer(&run, run_free);
+    }
+    return run;
+}
+
+static bool choose_options(struct session *session, const struct job *job, const struct run *run,
+                           struct real_options *real, GError **error) {
+    *real = session->real;
+    real->this_machine = is_on_this_machine(job->scenario);
+    session->timing = (struct real_timing){0};
+    real->timing = job->measured ? &session->timing : NULL;
+    return cli_real_read_scenario(job->scenario, real, error) &&
+           (!job->measured || measure_plan(run, real->backend, real->timing, error));
 }
 
 /* Text on standard output is printed as it comes. */
@@ -96,15 +129,14 @@ static void add_measurement(struct session *session, const struct job *job,
 
 static bool run_resolved(struct session *session, const struct job *job, const struct run *run,
                          GError **error) {
-    struct real_timing timing = {0};
-    struct real_options real = session->real;
-    real.this_machine = is_on_this_machine(job->scenario);
-    real.timing = job->measured ? &timing : NULL;
-    if (!cli_real_read_scenario(job->scenario, &real, error) ||
-        (job->measured && !measure_plan(run, real.backend, &timing, error))) {
+    struct real_options real;
+    if (!choose_options(session, job, run, &real, error)) {
         return false;
     }
-    struct result *result = real_run(run, &real, error);
+    const unsigned number = (unsigned)(job - &g_array_index(session->jobs, struct job, 0));
+    struct result *result = session->cluster != NULL
+                                ? leader_run(session->cluster, number, run, &real, error)
+                                : real_run(run, &real, error);
     if (result == NULL) {
         return false;
     }
@@ -113,17 +145,18 @@ static bool run_resolved(struct session *session, const struct job *job, const s
     record->interrupted = interrupt_requested != 0 && result->verdict == VERDICT_INCOMPLETE;
     g_ptr_array_add(session->records, record);
     if (job->measured && result->verdict == VERDICT_PASS) {
-        const struct measured_point point = measure_point(run, &timing);
+        const struct measured_point point = measure_point(run, real.timing);
         add_measurement(session, job, record, &point);
     } else {
-        cli_append_record(session->text, session->options, record, session->run_count);
+        cli_append_record(session->text, session->options, record, session->jobs->len);
     }
     flush_text(session);
     return true;
 }
 
 /* So that a mistake in the last scenario does not cost the results of those before it. */
-static bool check_jobs(const struct session *session, const GArray *jobs, GError **error) {
+static bool check_jobs(const struct session *session, GError **error) {
+    const GArray *jobs = session->jobs;
     for (guint i = 1; i < jobs->len; i++) {
         struct run *run = resolve(session, &g_array_index(jobs, struct job, i), error);
         if (run == NULL) {
@@ -134,8 +167,13 @@ static bool check_jobs(const struct session *session, const GArray *jobs, GError
     return true;
 }
 
-static bool run_jobs(struct session *session, const GArray *jobs, GError **error) {
-    for (guint i = 0; i < jobs->len && (i == 0 || interrupt_requested == 0); i++) {
+static bool can_go_on(const struct session *session) {
+    return interrupt_requested == 0 && (session->cluster == NULL || !session->cluster->is_broken);
+}
+
+static bool run_jobs(struct session *session, GError **error) {
+    const GArray *jobs = session->jobs;
+    for (guint i = 0; i < jobs->len && (i == 0 || can_go_on(session)); i++) {
         const struct job *job = &g_array_index(jobs, struct job, i);
         struct run *run = resolve(session, job, error);
         bool ran = run != NULL && run_resolved(session, job, run, error);
@@ -175,33 +213,59 @@ static int finish(struct session *session) {
         const int reported = cli_report(options, session->records);
         return reported == EXIT_BAD_INPUT ? reported : status;
     }
-    if (session->run_count > 1) {
+    if (session->jobs->len > 1) {
         const struct text_style style = cli_text_style(options);
         text_summary(session->text, session->records, &style);
     }
     return cli_write(options, session->text, status);
 }
 
+static bool list_jobs(struct session *session, GError **error) {
+    g_autoptr(GPtrArray) scenarios = cli_scenarios(session->options, error);
+    bool listed = scenarios != NULL;
+    for (guint i = 0; listed && i < scenarios->len; i++) {
+        listed = add_jobs(session, g_ptr_array_index(scenarios, i), session->jobs, error);
+    }
+    return listed;
+}
+
+static struct run *resolve_for_leader(unsigned number, struct real_options *real, void *user,
+                                      GError **error) {
+    struct session *session = user;
+    if (session->jobs->len == 0 && !list_jobs(session, error)) {
+        return NULL;
+    }
+    if (number >= session->jobs->len) {
+        bad_input(error, "this rank has fewer runs than rank 0");
+        return NULL;
+    }
+    const struct job *job = &g_array_index(session->jobs, struct job, number);
+    struct run *run = resolve(session, job, error);
+    if (run != NULL && !choose_options(session, job, run, real, error)) {
+        g_clear_pointer(&run, run_free);
+    }
+    return run;
+}
+
+static int follow(struct session *session) {
+    g_autoptr(GError) error = NULL;
+    return follower_serve(session->cluster, resolve_for_leader, session, &error) ? EXIT_PASS
+                                                                                 : cli_fail(error);
+}
+
 static int run_all(struct session *session) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) scenarios = cli_scenarios(session->options, &error);
-    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
-    g_array_set_clear_func(jobs, job_clear);
-    for (guint i = 0; error == NULL && i < scenarios->len; i++) {
-        add_jobs(session, g_ptr_array_index(scenarios, i), jobs, &error);
-    }
-    if (error != NULL || !check_jobs(session, jobs, &error)) {
+    if (!list_jobs(session, &error) || !check_jobs(session, &error)) {
         return cli_fail(error);
     }
     g_autoptr(GPtrArray) records = record_array_new();
     g_autoptr(GString) text = g_string_new(NULL);
     json_auto_t *points = json_array();
-    session->run_count = jobs->len;
     session->records = records;
     session->text = text;
     session->points = points;
     interrupt_catch();
-    return run_jobs(session, jobs, &error) ? finish(session) : cli_fail(error);
+    return run_jobs(session, &error) ? finish(session) : cli_fail(error);
 }
 
 int command_run(int argc, char **argv) {
@@ -237,9 +301,18 @@ int command_run(int argc, char **argv) {
     struct session session = {.options = &options};
     if (!cli_parse(&usage, argc, argv, &options, &error) ||
         !cli_real_options(backend != NULL ? backend : "cuda", watchdog, &options, &session.real,
-                          &error)) {
+                          &error) ||
+        !cluster_join(&session.cluster, &error)) {
         return cli_fail(error);
     }
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
+    g_array_set_clear_func(jobs, job_clear);
+    session.jobs = jobs;
     session.always_measure = measure;
-    return run_all(&session);
+    if (session.cluster == NULL) {
+        return run_all(&session);
+    }
+    const int status = session.cluster->rank == LEADER ? run_all(&session) : follow(&session);
+    cluster_leave(session.cluster, status);
+    return status;
 }

@@ -11,6 +11,7 @@ endif()
 option(CAUSEWAY_CUDA "Build the CUDA adapter" ${cuda_found})
 
 causeway_add_sources(real/calibrate)
+causeway_add_sources(real/cluster)
 causeway_add_sources(real/common)
 causeway_add_sources(real/device/host)
 causeway_add_sources(real/force)

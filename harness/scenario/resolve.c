@@ -65,8 +65,9 @@ static bool resolve_workload(const struct scenario *scenario, struct run *run, G
 
 static bool resolve_topology(const struct scenario *scenario, struct run *run, GError **error) {
     const bool given = scenario->topology != NULL;
-    run->topology_source = g_strdup(chosen_or(
-        scenario, SCENARIO_TOPOLOGY, given ? topology_name(scenario->topology) : "two-gpu-ib"));
+    run->topology_source =
+        g_strdup(chosen_or(scenario, SCENARIO_TOPOLOGY,
+                           given ? topology_name(scenario->topology) : SCENARIO_DEFAULT_TOPOLOGY));
     run->topology = given ? scenario->topology : catalog_topology(run->topology_source, error);
     return run->topology != NULL || choice_blame(&scenario->choices[SCENARIO_TOPOLOGY], error);
 }

@@ -62,6 +62,8 @@ struct scenario {
     const struct topology *topology;
 };
 
+#define SCENARIO_DEFAULT_TOPOLOGY "two-gpu-ib"
+
 struct scenario *scenario_new(void);
 struct scenario *scenario_copy(const struct scenario *scenario);
 void scenario_free(struct scenario *scenario);

@@ -1,0 +1,110 @@
+#include "real/cluster/cluster.h"
+
+#include "harness/record/shard.h"
+#include "harness/scenario/place.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+static void number_machines(struct cluster *cluster, const struct parcel *welcome) {
+    for (int rank = 0; rank < cluster->rank_count; rank++) {
+        const int lowest = welcome->welcome.machines[rank];
+        cluster->machines[rank] =
+            lowest == rank ? cluster->machine_count++ : cluster->machines[lowest];
+    }
+}
+
+bool cluster_join(struct cluster **cluster, GError **error) {
+    struct shard launched;
+    *cluster = NULL;
+    if (!shard_choose(NULL, &launched, error) || launched.count <= 1) {
+        return true;
+    }
+    if (launched.count > CW_RANKS_MAX) {
+        return bad_input(error, "the launcher started %u ranks, and the limit is %d",
+                         launched.count, CW_RANKS_MAX);
+    }
+    struct cluster joined = {.rank_count = (int)launched.count};
+    struct parcel welcome;
+    if (!courier_open(&joined.courier, &welcome, error)) {
+        return false;
+    }
+    if (welcome.welcome.rank_count != joined.rank_count) {
+        courier_finish(&joined.courier);
+        return unavailable(error,
+                           "the launcher started %d ranks, but MPI sees %d; Causeway must be built "
+                           "with the launcher's own MPI, and srun may need --mpi=pmix",
+                           joined.rank_count, welcome.welcome.rank_count);
+    }
+    joined.rank = welcome.from;
+    number_machines(&joined, &welcome);
+    *cluster = g_memdup2(&joined, sizeof joined);
+    return true;
+}
+
+void cluster_leave(struct cluster *cluster, int status) {
+    if (cluster->is_broken) {
+        courier_abort(&cluster->courier, status);
+    } else {
+        for (int rank = 1; cluster->rank == LEADER && rank < cluster->rank_count; rank++) {
+            courier_send(&cluster->courier, rank, &(struct parcel){.kind = PARCEL_END});
+        }
+        courier_finish(&cluster->courier);
+    }
+    g_free(cluster);
+}
+
+char *cluster_place(const struct cluster *cluster, int gpu_count) {
+    struct rank_place places[CW_RANKS_MAX];
+    int placed[CW_RANKS_MAX] = {0};
+    for (int rank = 0; rank < cluster->rank_count; rank++) {
+        const int machine = cluster->machines[rank];
+        places[rank] = (struct rank_place){machine, placed[machine]++ % MAX(gpu_count, 1)};
+    }
+    return place_format(places, cluster->rank_count);
+}
+
+int cluster_first_of_node(const struct run *run, int rank) {
+    int first = 0;
+    while (run->places[first].node != run->places[rank].node) {
+        first++;
+    }
+    return first;
+}
+
+bool cluster_fits(const struct cluster *cluster, const struct run *run, GError **error) {
+    if (run->rank_count != cluster->rank_count) {
+        return bad_input(error, "%s: place has %d ranks, and the launcher started %d", run->name,
+                         run->rank_count, cluster->rank_count);
+    }
+    for (int rank = 0; rank < run->rank_count; rank++) {
+        const int first = cluster_first_of_node(run, rank);
+        if (cluster->machines[rank] != cluster->machines[first]) {
+            return bad_input(error,
+                             "%s: place has ranks %d and %d on one node, and the launcher put "
+                             "them on different machines",
+                             run->name, first, rank);
+        }
+    }
+    return true;
+}
+
+bool cluster_open_stage(const struct cluster *cluster, const struct run *run,
+                        const struct real_options *options, struct stage *stage,
+                        struct memory_handle *memory, GError **error) {
+    const int node = run->places[cluster->rank].node;
+    const bool creates = cluster_first_of_node(run, cluster->rank) == cluster->rank;
+    const enum port_reach reach = cluster->machine_count > 1 ? PORT_CLUSTER : PORT_ONE_MACHINE;
+    if (!stage_open(stage, run, options, reach, error) ||
+        (creates && !stage_create_node(stage, node, error))) {
+        return false;
+    }
+    *memory = (struct memory_handle){getpid(), stage->nodes[node].fd};
+    return true;
+}
+
+void cluster_describe(const struct run *run, char text[PARCEL_TEXT_BYTES]) {
+    g_autofree char *place = place_format(run->places, run->rank_count);
+    g_snprintf(text, PARCEL_TEXT_BYTES, "%s %s of %" PRIu64 " bytes at %s", run->protocol->name,
+               run->workload->name, run->size, place);
+}

@@ -1,0 +1,54 @@
+/* What the processes that mpirun or srun started say to each other. Rank 0 leads: everything goes
+ * to it or comes from it, in order. */
+#ifndef REAL_CLUSTER_PARCEL_H
+#define REAL_CLUSTER_PARCEL_H
+
+#include "real/common/report.h"
+
+enum { LEADER = 0, PARCEL_TEXT_BYTES = 1024 };
+
+enum parcel_kind {
+    /* Between a process and its own relay. */
+    PARCEL_WELCOME, /* welcome; `from` is the process's own rank */
+    PARCEL_FINISH,
+    PARCEL_ABORT, /* number: the exit status of the whole job */
+
+    /* From the leader. */
+    PARCEL_RUN,   /* number: which of the command's runs; text: what it is */
+    PARCEL_START, /* memory: of the follower's node */
+    PARCEL_TICK,  /* the leader is still there */
+    PARCEL_STOP,
+    PARCEL_END,
+
+    /* To the leader. */
+    PARCEL_READY,   /* memory, from the first rank of a node */
+    PARCEL_REFUSAL, /* number: the exit status; text: why */
+    PARCEL_DEATH,   /* number: the wait status of the forked rank */
+    PARCEL_STOPPED,
+    PARCEL_LOST, /* from a relay whose process has ended */
+
+    PARCEL_REPORT, /* report: to the leader, which passes on the ranks' addresses */
+};
+
+struct memory_handle {
+    int32_t pid;
+    int32_t fd;
+};
+
+struct parcel {
+    enum parcel_kind kind;
+    int32_t from;
+    int32_t to;
+    int32_t number;
+    union {
+        struct rank_report report;
+        struct {
+            int32_t rank_count;
+            int32_t machines[CW_RANKS_MAX]; /* for each rank, the lowest rank on its machine */
+        } welcome;
+        struct memory_handle memory;
+        char text[PARCEL_TEXT_BYTES];
+    };
+};
+
+#endif
