@@ -75,14 +75,14 @@ static uint32_t read_value(const struct accessor *accessor, const struct view *f
     return state.value;
 }
 
-/* The flag's own footprint covers its holder's. */
-static void learn(const struct accessor *accessor, const struct view *flag, cw_order order) {
+/* The flag's own footprint covers its holders'. */
+static void learn(const struct accessor *accessor, slot_id holder, cw_order order) {
     struct world *world = accessor->world;
     if ((order & CW_ACQUIRE) == 0) {
         world_note_weak_order(world, WEAK_RELAXED_FLAG);
         return;
     }
-    world_order(world, ORDER_ACQUIRE, accessor->knower, flag_slot(world, flag), 0);
+    world_order(world, ORDER_ACQUIRE, accessor->knower, holder, 0);
     if (accessor->carrier == CARRIER_STREAM && order != CW_ACQUIRE_FLUSH) {
         const slot_id flush = world_slot(world, KEY_FLUSH, world->origin.rank, 0, 0);
         world_touch(world, flush, USE_READ);
@@ -91,11 +91,55 @@ static void learn(const struct accessor *accessor, const struct view *flag, cw_o
     }
 }
 
+/* A fast machine assumes that a flag in a shared segment is a counter: one source stores 1, 2, 3
+ * and so on to it, releasing each time. A wait for at least some value then commutes with later
+ * stores, and learns no less than the store of that value released. */
+static bool is_counter(struct world *world, const struct view *flag) {
+    const slot_id slot = flag_slot(world, flag);
+    return !world->machine->mode.fine && starts_at_zero(world, flag) &&
+           !LIST_AT(world->study->lessons.contended, slot);
+}
+
+static void count_up(const struct accessor *accessor, const struct view *flag, uint32_t value,
+                     cw_order order) {
+    struct world *world = accessor->world;
+    const slot_id slot = flag_slot(world, flag);
+    const slot_id writer =
+        world_slot(world, KEY_FLAG_WRITER, study_key(world->study, slot).rank, slot, 0);
+    const slot_id earlier_writer = world_peek(world, writer);
+    if (value != flag_peek(world, flag) + 1 || (order & CW_RELEASE) == 0 ||
+        (earlier_writer != 0 && earlier_writer != world->source.slot)) {
+        world->study->lessons.contended.items[slot] = true;
+        world_relearn(world);
+    }
+    world_poke(world, writer, world->source.slot);
+    world_order(world, ORDER_PUBLISH, accessor->knower,
+                world_slot(world, KEY_FLAG_COUNT, 0, slot, value), 0);
+}
+
+static bool try_wait_for_count(const struct accessor *accessor, const struct view *flag,
+                               uint32_t value, cw_order order) {
+    struct world *world = accessor->world;
+    const slot_id slot = flag_slot(world, flag);
+    struct flag state;
+    payload_use(accessor, flag);
+    blobs_unpack(&world->study->blobs, world_peek(world, slot), sizeof state, &state);
+    if (state.value < value) {
+        LIST_ADD(world->waits, slot);
+        return false;
+    }
+    learn(accessor, world_slot(world, KEY_FLAG_COUNT, 0, slot, value), order);
+    return true;
+}
+
 static void write_value(const struct accessor *accessor, const struct view *flag, uint32_t value,
                         cw_order order) {
     struct world *world = accessor->world;
     const slot_id slot = flag_slot(world, flag);
     const struct flag state = {value, !starts_at_zero(world, flag)};
+    if (is_counter(world, flag)) {
+        count_up(accessor, flag, value, order);
+    }
     remember_word(world, flag);
     world_stress_remark(world);
     world_store(world, slot, &state, sizeof state);
@@ -108,16 +152,19 @@ static void write_value(const struct accessor *accessor, const struct view *flag
 
 uint32_t flag_load(const struct accessor *accessor, const struct view *flag, cw_order order) {
     const uint32_t value = read_value(accessor, flag);
-    learn(accessor, flag, order);
+    learn(accessor, flag_slot(accessor->world, flag), order);
     return value;
 }
 
 bool flag_try_wait(const struct accessor *accessor, const struct view *flag, cw_compare compare,
                    uint32_t value, cw_order order) {
+    if (compare == CW_AT_LEAST && value <= INT32_MAX && is_counter(accessor->world, flag)) {
+        return try_wait_for_count(accessor, flag, value, order);
+    }
     const uint32_t found = read_value(accessor, flag);
     const bool holds = compare == CW_EQUAL ? found == value : (int32_t)(found - value) >= 0;
     if (holds) {
-        learn(accessor, flag, order);
+        learn(accessor, flag_slot(accessor->world, flag), order);
     } else if (accessor->world->narration != NULL) {
         accessor->world->narration->waits_in_vain = (int32_t)(found - value) > 0;
     }

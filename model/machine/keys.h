@@ -57,6 +57,8 @@ enum key_kind {
     KEY_PEER_LINK,    /* GPU, GPU: how many users it has */
     KEY_PEER_ENABLED, /* GPU */
     KEY_FLAG,         /* object, offset: struct flag */
+    KEY_FLAG_COUNT,   /* flag, value: a holder of what the store of that value released */
+    KEY_FLAG_WRITER,  /* flag: the one source that has counted it up */
     KEY_FLAG_WORDS,   /* object: the offsets that have been used as flags */
     KEY_REGISTRATION, /* key: struct registration */
 

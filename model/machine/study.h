@@ -20,7 +20,7 @@ static inline bool weak_orders_matter(unsigned seen) {
 /* The fast search assumes that none of this happens, and starts again when it does. */
 struct lessons {
     bool stepwise_streams; /* a stream waits or is polled, so work cannot run when it is queued */
-    /* By slot: steps race for this cell, arena or contention pseudo-object. */
+    /* By slot: steps race for this cell, arena or pseudo-object; or this flag is no counter. */
     LIST(bool) contended;
     LIST(uint64_t) demand; /* by slot: all that was ever asked of a pool */
     LIST(bool) counted;    /* by slot: this consumer is part of that demand */
