@@ -79,10 +79,13 @@ static enum ending judge_last_state(struct pass *pass) {
     search->saw_finish = true;
     if (search->is_suspect != NULL) {
         end_with_path(pass, ENDING_SUSPECT);
-        const bool is_suspect = search->is_suspect(search->machine, &search->path);
+        const bool is_suspect = search->is_suspect(search->machine, &search->path, search->budget);
         search->is_suspect = NULL;
         if (is_suspect || machine_is_outdated(search->machine)) {
             return is_suspect ? ENDING_SUSPECT : ENDING_OUTDATED;
+        }
+        if (budget_is_spent(search->budget)) {
+            return ENDING_BOUND;
         }
     }
     return machine_find_leak(search->machine, &leak) ? end_with_path(pass, ENDING_LEAK)

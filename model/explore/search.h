@@ -25,7 +25,7 @@ struct search {
     bool keeps_graph;
     bool allows_races;
     /* Optional, and asked about the first path that finishes: most faults show on any path. */
-    bool (*is_suspect)(struct machine *machine, const step_list *path);
+    bool (*is_suspect)(struct machine *machine, const step_list *path, struct budget *budget);
 
     step_list path;
     struct graph graph;

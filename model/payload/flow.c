@@ -2,11 +2,15 @@
 
 enum { BUDGET_INTERVAL = 1024 };
 
-uint32_t flow_along_path(struct analysis *analysis, const step_list *path) {
+uint32_t flow_along_path(struct analysis *analysis, const step_list *path, struct budget *budget) {
     g_autofree uint32_t *words = g_new0(uint32_t, analysis->width + 1);
     uint32_t position = 0;
     while (position < path->count && analysis->apply(analysis, path->items[position], words)) {
         position++;
+        if (budget != NULL && position % BUDGET_INTERVAL == 0 &&
+            !budget_allows(budget, analysis->bytes(analysis))) {
+            return path->count;
+        }
     }
     return position;
 }

@@ -15,8 +15,9 @@ struct analysis {
     uint64_t (*bytes)(const struct analysis *analysis);
 };
 
-/* The position of the first wrong step, or the path's length. */
-uint32_t flow_along_path(struct analysis *analysis, const step_list *path);
+/* The position of the first wrong step, or the path's length, as at a bound. `budget` may be null.
+ */
+uint32_t flow_along_path(struct analysis *analysis, const step_list *path, struct budget *budget);
 
 /* Covers every path at once, by merging where paths meet. It misses nothing, but can blame an edge
  * that is wrong on no single path. Returns the first edge blamed; or 0, as at a bound. */

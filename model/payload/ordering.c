@@ -5,10 +5,13 @@
 
 enum slot_role { IS_ACQUIRED = 1, IS_PUBLISHED = 2, IS_QUEUE = 4, IS_WRITTEN = 8 };
 
+#define SEVERAL UINT32_MAX
+
 struct slot_facts {
     uint32_t roles;
     uint32_t holder; /* 0 if it can pass nothing on */
     uint32_t queue;
+    uint32_t acquirer; /* its one source plus one, or SEVERAL */
 };
 
 /* A list of effects, less those that cannot matter. */
@@ -52,14 +55,19 @@ static bool is_in_scope(const struct ordering *ordering, const struct order_effe
     return !is_skipped && (scope->only == 0 || scope->only == effect->slot);
 }
 
-static void survey_effect(struct ordering *ordering, const struct order_effect *effect) {
+static void survey_effect(struct ordering *ordering, uint32_t source,
+                          const struct order_effect *effect) {
     static const uint32_t roles[ORDER_WRITE + 1] = {
         [ORDER_ACQUIRE] = IS_ACQUIRED,
         [ORDER_PUBLISH] = IS_PUBLISHED,
         [ORDER_PUSH] = IS_PUBLISHED | IS_QUEUE,
         [ORDER_WRITE] = IS_WRITTEN,
     };
-    LIST_AT(ordering->slots, effect->slot).roles |= roles[effect->kind];
+    struct slot_facts *facts = &LIST_AT(ordering->slots, effect->slot);
+    facts->roles |= roles[effect->kind];
+    if (effect->kind == ORDER_ACQUIRE && facts->acquirer != source + 1) {
+        facts->acquirer = facts->acquirer == 0 ? source + 1 : SEVERAL;
+    }
     if (is_access(effect->kind)) {
         LIST_ADD(ordering->zones, (struct zone){effect->slot, effect->start, effect->end});
     } else if ((effect->traits & TRAIT_UNFLUSHED) != 0) {
@@ -118,12 +126,20 @@ static bool translate(const struct ordering *ordering, const struct order_effect
     return facts->holder != 0 || effect->kind == ORDER_SUBMIT;
 }
 
+/* A count's only reader keeps what it learns. Were the count to keep it too, no two chunks of a
+ * long transfer would ever be known to the same holders. */
+static bool is_last_use(const struct ordering *ordering, const struct order_effect *effect) {
+    return effect->kind == ORDER_ACQUIRE &&
+           ordering->slots.items[effect->slot].acquirer != SEVERAL &&
+           study_key(ordering->study, effect->slot).kind == KEY_FLAG_COUNT;
+}
+
 static struct script *script_of(struct ordering *ordering, const struct outcome *step) {
     if (LIST_AT(ordering->script_numbers, step->orders) == 0) {
         const struct order_effects effects = order_effects_of(ordering->study, step);
         struct script script = {
             .instructions = blobs_allocate(&ordering->storage,
-                                           (effects.count + 1) * sizeof(struct instruction))};
+                                           (2 * effects.count + 1) * sizeof(struct instruction))};
         for (size_t i = 0; i < effects.count; i++) {
             const uint8_t kind = effects.items[i].kind;
             struct instruction *next = &script.instructions[script.count];
@@ -134,6 +150,10 @@ static struct script *script_of(struct ordering *ordering, const struct outcome 
             script.count++;
             if (kind == ORDER_ACQUIRE || kind == ORDER_POP || kind == ORDER_CLEAR) {
                 mask_add(&script.mask, next->holder);
+            }
+            if (is_last_use(ordering, &effects.items[i])) {
+                script.instructions[script.count++] =
+                    (struct instruction){.kind = ORDER_CLEAR, .holder = next->holder};
             }
         }
         LIST_ADD(ordering->scripts, script);
@@ -229,7 +249,7 @@ struct analysis *ordering_new(struct study *study, const step_list *steps,
         const struct order_effects effects = order_effects_of(study, steps->items[i]);
         for (size_t j = 0; j < effects.count; j++) {
             if (is_in_scope(ordering, &effects.items[j])) {
-                survey_effect(ordering, &effects.items[j]);
+                survey_effect(ordering, steps->items[i]->source, &effects.items[j]);
             }
         }
     }
@@ -271,9 +291,9 @@ static bool makes_earlier_access(const struct study *study, const struct outcome
 }
 
 bool ordering_find_on_path(struct study *study, const step_list *path, struct ordering_scope scope,
-                           struct path_race *found) {
+                           struct budget *budget, struct path_race *found) {
     struct analysis *analysis = ordering_new(study, path, scope);
-    found->later = flow_along_path(analysis, path);
+    found->later = flow_along_path(analysis, path, budget);
     found->race = ordering_race(analysis);
     ordering_free(analysis);
     if (found->later == path->count) {

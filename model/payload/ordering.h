@@ -42,7 +42,8 @@ struct path_race {
     uint32_t later;
 };
 
+/* `budget` may be null. */
 bool ordering_find_on_path(struct study *study, const step_list *path, struct ordering_scope scope,
-                           struct path_race *found);
+                           struct budget *budget, struct path_race *found);
 
 #endif

@@ -3,14 +3,15 @@
 #include "model/payload/delivery.h"
 #include "model/payload/ordering.h"
 
-bool suspects_include_path(struct machine *machine, const step_list *path) {
+bool suspects_include_path(struct machine *machine, const step_list *path, struct budget *budget) {
     struct path_race race;
     if (ordering_find_on_path(machine->study, path,
-                              (struct ordering_scope){.strict = machine->mode.fine}, &race)) {
+                              (struct ordering_scope){.strict = machine->mode.fine}, budget,
+                              &race)) {
         return true;
     }
     struct analysis *delivery = delivery_new(machine->study, path);
-    const bool is_wrong = flow_along_path(delivery, path) < path->count;
+    const bool is_wrong = flow_along_path(delivery, path, budget) < path->count;
     delivery_free(delivery);
     return is_wrong;
 }
@@ -19,7 +20,7 @@ bool suspects_include_path(struct machine *machine, const step_list *path) {
 static bool find_wrong_path(struct analysis *analysis, const struct graph *graph, uint32_t blamed,
                             struct budget *budget, step_list *path) {
     graph_path_through(graph, blamed, path);
-    return flow_along_path(analysis, path) < path->count ||
+    return flow_along_path(analysis, path, budget) < path->count ||
            flow_exact(analysis, graph, budget, path);
 }
 

@@ -6,7 +6,7 @@
 #include "model/explore/budget.h"
 #include "model/explore/graph.h"
 
-bool suspects_include_path(struct machine *machine, const step_list *path);
+bool suspects_include_path(struct machine *machine, const step_list *path, struct budget *budget);
 
 /* Among every path of the graph. False also when the budget runs out. */
 bool suspects_find(struct machine *machine, const struct graph *graph, struct budget *budget,

@@ -159,12 +159,12 @@ bool holding_expose_fault(struct walk *walk) {
     step_list steps = copy_of(&walk->steps);
     struct path_race race;
     bool exposed = false;
-    if (ordering_find_on_path(study, &steps, (struct ordering_scope){0}, &race)) {
+    if (ordering_find_on_path(study, &steps, (struct ordering_scope){0}, NULL, &race)) {
         exposed = realise(walk, &steps, &race);
         if (!exposed) {
             exposed = weak_orders_matter(study->lessons.weak_orders) &&
                       ordering_find_on_path(study, &steps, (struct ordering_scope){.strict = true},
-                                            &race);
+                                            NULL, &race);
             retake(walk, &steps, exposed ? race.later + 1 : steps.count);
         }
     }

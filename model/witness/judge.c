@@ -60,7 +60,7 @@ static struct finding *judge_last_state(struct judge *judge, bool is_hung) {
         return judge->finding;
     }
     if (weak_orders_matter(judge->story.weak_orders) &&
-        ordering_find_on_path(study, &walk->steps, (struct ordering_scope){.strict = true},
+        ordering_find_on_path(study, &walk->steps, (struct ordering_scope){.strict = true}, NULL,
                               &race)) {
         return fault_describe_weak_race(&judge->story, &race);
     }
