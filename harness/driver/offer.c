@@ -56,8 +56,10 @@ static void offer_send(cw_context *me, uint32_t operation, struct route *route, 
                      describe_own(me, operation).text, layout, memory_phrase(send->memory),
                      paths[first_path - 1]->name);
     }
-    context_fail(me, FINDING_MISUSE, "no path takes %s, from %s%s memory: every one declined it",
-                 describe_own(me, operation).text, layout, memory_phrase(send->memory));
+    const bool leaves_node = me->run->places[send->peer].node != me->run->places[me->rank].node;
+    context_fail(me, FINDING_MISUSE, "no path takes %s, from %s%s memory: every one declined it%s",
+                 describe_own(me, operation).text, layout, memory_phrase(send->memory),
+                 leaves_node ? " (cw_path_net_pipeline is the fallback between nodes)" : "");
 }
 
 void offer_new_send(cw_context *me, uint32_t operation) {

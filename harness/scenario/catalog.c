@@ -27,7 +27,15 @@ static const void *load_descriptor(const char *path, const char *symbol, const c
 static int find_shipped(GPtrArray *names, const char *what, const char *typed, GError **error) {
     int index = -1;
     g_ptr_array_add(names, NULL);
-    return names_parse((const char *const *)names->pdata, what, typed, &index, error) ? index : -1;
+    if (names_parse((const char *const *)names->pdata, what, typed, &index, error)) {
+        return index;
+    }
+    g_autofree char *file = g_strconcat(typed, ".c", NULL);
+    if (g_file_test(file, G_FILE_TEST_IS_REGULAR)) {
+        g_clear_error(error);
+        bad_input(error, "no %s named '%s' ships; did you mean the file %s?", what, typed, file);
+    }
+    return -1;
 }
 
 const cw_protocol *catalog_protocol(const char *source, const struct module **module,

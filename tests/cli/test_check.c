@@ -107,6 +107,15 @@ START_TEST(ctrl_c_meets_no_expectation) {
 }
 END_TEST
 
+START_TEST(a_file_named_without_its_extension_is_suggested) {
+    const char *folder = test_folder();
+    test_write_file(folder, "push.c", "");
+    g_autoptr(command) ran = CAUSEWAY_IN(folder, "check", "--protocol", "push");
+    ASSERT_STATUS(ran, 2);
+    ASSERT_CONTAINS(ran->err, "did you mean the file push.c?");
+}
+END_TEST
+
 static const char *const mistakes[][3] = {
     {"chek", "--help", "did you mean 'check'"},
     {"check", "--protocl=fifo", "did you mean --protocol"},
@@ -162,6 +171,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, flags_win_and_the_expectation_sets_the_status, 0,
                         G_N_ELEMENTS(overrides));
     tcase_add_test(tests, a_folder_gives_a_line_for_each_and_a_summary);
+    tcase_add_test(tests, a_file_named_without_its_extension_is_suggested);
     tcase_add_test(tests, says_what_it_assumed_about_a_topology);
     tcase_add_test(tests, results_are_the_same_at_any_job_count);
     tcase_add_test(tests, a_protocol_that_dies_or_prints_spoils_no_other_result);

@@ -47,7 +47,7 @@ static cw_status copy_rows(cw_context *me, enum call_kind kind, const char *func
     if (copy->to < from_end && copy->from < to_end && rows_overlap(copy)) {
         context_fail(me, FINDING_BAD_ACCESS,
                      "%s copies %" PRIu64 " bytes from %#" PRIx64 " to %#" PRIx64
-                     ", and the two ranges overlap",
+                     ": the two ranges overlap, or one runs past its allocation",
                      function, copy->width * copy->rows, copy->from, copy->to);
     }
     struct call call;

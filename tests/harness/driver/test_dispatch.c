@@ -74,7 +74,9 @@ static void send_one(const cw_path *first, const cw_path *second) {
     paths[1] = second;
     struct program *program =
         listing_build(shipped_workload_find("send"), 2, 16, "recv_memory=host", NULL);
-    world.run = (struct run){.protocol = &protocol, .rank_count = 2, .program = program};
+    static struct rank_place places[] = {{.node = 0}, {.node = 1}};
+    world.run =
+        (struct run){.protocol = &protocol, .rank_count = 2, .places = places, .program = program};
     world.pairing.expected_send = listing_find(program, 0, OP_SEND, 0);
     world.pairing.receive = listing_find(program, 1, OP_RECEIVE, 0);
     context_init(&world.ranks[0], &backend, &world.run, 0);
@@ -178,7 +180,7 @@ static const struct {
     {{.on_send = complete_twice, .on_match = take}, "which is already complete"},
     {{.on_send = announce_twice, .on_match = take}, "which is already announced"},
     {{.on_send = announce_and_decline, .on_match = take}, "after announcing"},
-    {{.on_send = decline_again}, "every one declined it"},
+    {{.on_send = decline_again}, "every one declined it (cw_path_net_pipeline is"},
     {{.on_send = announce, .on_match = decline}, "after its receiver declined"},
     {{.on_send = complete_first, .on_match = decline}, "cannot be sent again"},
     {{.on_send = announce, .on_match = decline, .on_declined = decline_again},
