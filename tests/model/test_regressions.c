@@ -84,6 +84,15 @@ START_TEST(the_default_streams_rule_leaves_a_stream_idle) {
 }
 END_TEST
 
+START_TEST(a_race_replays_as_one_though_its_schedule_would_also_hang) {
+    EXPECT(RACE | HANG, "start1: tell @0 l3 h0; cpu_copy shared2 pinned; tell @0 l0 h2\n"
+                        "h0: tell @0 l0 h1; cpu_copy pinned shared2.lo\n"
+                        "h1: wait_flag f1 =1 relaxed\n"
+                        "h2: tell @1 l0 h3\n"
+                        "h3: store f1 1\n");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_default_streams_rule_leaves_a_stream_idle);
     tcase_add_test(tests, a_copy_queued_before_a_blocking_one_races_with_it);
@@ -93,4 +102,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_race_is_found_beside_a_polling_progress_handler);
     tcase_add_test(tests, a_record_on_an_idle_stream_is_work);
     tcase_add_test(tests, a_send_buffer_is_not_the_protocols_to_write);
+    tcase_add_test(tests, a_race_replays_as_one_though_its_schedule_would_also_hang);
 }

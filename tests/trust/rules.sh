@@ -21,12 +21,8 @@ rule "polling does not commute with finalizing" explore/stubborn.c \
 rule "an idle source on a held rank waits for its holder" machine/machine.c \
     'machine->sources.items[machine_source_number(machine, values[source->lock])].pause' \
     'source->pause'
-rule "a new enabler forces another pass" explore/footprints.c \
-    'resource->was_awaited && uses_change(added)' 'false'
 rule "a new conflict forces another pass" explore/footprints.c \
     'i != position && uses_conflict(added' 'false && uses_conflict(added'
-rule "every source reads its rank's lock from creation" explore/footprints.c \
-    'learn_new_sources(footprints);' ''
 rule "a read conflicts with a push or a pop" explore/footprints.c \
     '((first & USE_READ) != 0 && uses_change(second))' 'false'
 rule "two pushes conflict" explore/footprints.c \
@@ -39,8 +35,6 @@ rule "a paused handler holds its rank" machine/host.c \
     'world_write(world, world->source.lock, world->source.slot);' ''
 rule "a source that needs a held rank waits for its holder" machine/host.c \
     'machine->sources.items[machine_source_number(machine, holder)].pause' 'world->source.pause'
-rule "a handler that may block writes its rank's lock" machine/host.c \
-    'world_touch(host->world, host->world->source.lock, USE_WRITE);' ''
 rule "a step ends before a flag access" machine/calls/flag_calls.c \
     'host_be_visible(host);' ''
 rule "a step ends before a send on a bounded lane" machine/calls/messages.c \
@@ -121,3 +115,14 @@ rule "a cell that an idle step reads is not trusted" explore/footprints.c \
     '!resource->is_read_unseen &&' ''
 rule "an application stays a rival until its last use" explore/footprints.h \
     '> user.until' '>= user.until'
+
+# No script is known to need these. Each has, last, the rule that is thought to cover for it.
+rule "a new enabler forces another pass" explore/footprints.c \
+    'resource->was_awaited && uses_change(added)' 'false' \
+    "a second changer conflicts with the first, which forces one too"
+rule "every source reads its rank's lock from creation" explore/footprints.c \
+    'learn_new_sources(footprints);' '' \
+    "a source that never gets to read it is part of a hang, which is reported"
+rule "a handler that may block writes its rank's lock" machine/host.c \
+    'world_touch(host->world, host->world->source.lock, USE_WRITE);' '' \
+    "it also races with what it waits for, so it is seen to block in some order"
