@@ -193,6 +193,22 @@ START_TEST(a_progress_handler_can_see_a_cell_between_two_handlers) {
 }
 END_TEST
 
+START_TEST(a_wait_on_a_counter_learns_only_of_the_count_that_it_asked_for) {
+    EXPECT(RACE, "start0: store f0 1; cpu_copy shared0 host; store f0 2\n"
+                 "start1: wait_flag f0 >=1; cpu_copy host shared0\n");
+    EXPECT(PASS, "start0: store f0 1; cpu_copy shared0 host; store f0 2\n"
+                 "start1: wait_flag f0 >=2; cpu_copy host shared0\n");
+}
+END_TEST
+
+START_TEST(a_flag_that_goes_down_is_no_counter) {
+    EXPECT(HANG, "start0: store f0 1; store f0 0\n"
+                 "start1: wait_flag f0 >=1\n");
+    EXPECT(HANG, "start0: wait_flag f0 >=1\n"
+                 "start1: store f0 1; store f0 0\n");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_state_is_searched_again_when_it_is_reached_knowing_less);
     tcase_add_test(tests, knowing_one_thing_or_another_is_not_knowing_nothing);
@@ -216,4 +232,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_relaxed_flag_is_judged_after_a_false_suspicion_is_cleared);
     tcase_add_test(tests, a_shared_stream_leaves_no_way_out_of_a_circle);
     tcase_add_test(tests, a_progress_handler_can_see_a_cell_between_two_handlers);
+    tcase_add_test(tests, a_wait_on_a_counter_learns_only_of_the_count_that_it_asked_for);
+    tcase_add_test(tests, a_flag_that_goes_down_is_no_counter);
 }

@@ -116,6 +116,12 @@ rule "a cell that an idle step reads is not trusted" explore/footprints.c \
 rule "an application stays a rival until its last use" explore/footprints.h \
     '> user.until' '>= user.until'
 
+# What the fast search assumes until it sees otherwise
+rule "a flag that does not count up is no counter" machine/flags.c \
+    'value != flag_peek(world, flag) + 1' 'false'
+rule "a free that meets pending work may wait for it" machine/calls/allocation.c \
+    'streams_could_be_busy(host)' 'host->world->machine->mode.fine'
+
 # No script is known to need these. Each has, last, the rule that is thought to cover for it.
 rule "a new enabler forces another pass" explore/footprints.c \
     'resource->was_awaited && uses_change(added)' 'false' \
