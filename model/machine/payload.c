@@ -119,11 +119,27 @@ static void note_transfer(const struct accessor *accessor, const struct view *to
                                                    .bytes = size});
 }
 
+/* A write to a guard zone is found by what it leaves there, but a read leaves nothing. */
+static void refuse_reading_guards(struct world *world, const struct view *from, uint64_t size) {
+    const struct object object = object_of(world->study, from->object);
+    if (object.role != OBJECT_BUFFER || size == 0) {
+        return;
+    }
+    const uint64_t last =
+        from->offset + (size - 1) / from->block * from->pitch + (size - 1) % from->block;
+    if (from->offset < APP_GUARD_BYTES || last >= object.size - APP_GUARD_BYTES) {
+        world_fail(world, FINDING_BAD_ACCESS, "a copy reads %s, which has only %" PRIu64 " bytes",
+                   phrase_of_range(world->study, from->object, from->offset, last + 1).text,
+                   object.size - 2 * APP_GUARD_BYTES);
+    }
+}
+
 void payload_copy(const struct accessor *accessor, const struct view *to, const struct view *from,
                   uint64_t size) {
     struct world *world = accessor->world;
     payload_use(accessor, from);
     payload_use(accessor, to);
+    refuse_reading_guards(world, from, size);
     note_transfer(accessor, to, from, size);
     uint32_t extents = 0;
     for (uint64_t position = 0; position < size; count_extent(world, &extents)) {

@@ -24,6 +24,7 @@ CW_EXPORT cw_status cw_shared_create(cw_context *me, uint32_t key, uint64_t size
 CW_EXPORT cw_status cw_shared_attach(cw_context *me, uint32_t key, cw_ptr *address);
 
 /* cuMemHostRegister: pins and maps a pageable range for this rank, which then counts as CW_PINNED.
+ * Memory that is freed before it is unpinned is a leak, the application's buffers included.
  * 712 if part of it is pinned already; CW_ERROR_OUT_OF_MEMORY. */
 CW_EXPORT cw_status cw_host_register(cw_context *me, cw_ptr address, uint64_t size);
 

@@ -68,6 +68,18 @@ static void release_memory(struct host *host, slot_id slot) {
     }
 }
 
+/* The driver would keep the old pages, and use them for whatever is next allocated there. */
+static void refuse_pinned(struct host *host, slot_id object) {
+    struct world *world = host->world;
+    if (object_of(world->study, object).memory == CW_HOST &&
+        pins_of(world, host_rank(host), object).count > 0) {
+        world_fail(world, FINDING_LEAK,
+                   "%s is freed while it is still pinned: cw_host_register needs its "
+                   "cw_host_unregister first",
+                   phrase_of_object(world->study, object).text);
+    }
+}
+
 void allocation_free(struct host *host, const struct mapping *mapping) {
     struct world *world = host->world;
     if (object_of(world->study, mapping->object).memory != CW_HOST && streams_could_be_busy(host) &&
@@ -78,6 +90,7 @@ void allocation_free(struct host *host, const struct mapping *mapping) {
         WORLD_SAY(world, STORY_STEP, "frees %s",
                   phrase_of_object(world->study, mapping->object).text);
         lifetime_end(host, lifetime_of_object(world, mapping->object));
+        refuse_pinned(host, mapping->object);
         if (object_of(world->study, mapping->object).role == OBJECT_BUFFER) {
             oracle_check_guards(world, mapping->object);
         }
