@@ -55,7 +55,7 @@ static void list_allgather(cw_app *app) {
 CW_WORKLOAD(allgather) = {
     .version = CW_VERSION,
     .name = "allgather",
-    .summary = "Every rank sends its block to all others, in place if the memory kinds match",
+    .summary = "Every rank sends its block to all others, in place if memory and layout match",
     .minimum_ranks = 2,
     .list = list_allgather,
 };

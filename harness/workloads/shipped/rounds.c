@@ -57,9 +57,6 @@ static void renew_buffers(struct round *round, const struct round_plan *plan, bo
         renew_buffer(round->app, &round->in, plan->in_slots, "recv_memory", first);
         return;
     }
-    if (round->in.pitch < round->out.pitch) {
-        round->in.pitch = round->out.pitch;
-    }
     renew_buffer(round->app, &round->in, plan->in_slots, "recv_memory", first);
     round->out.first.buffer = round->in.first.buffer;
     round->out.first.offset = slot_span(&round->in, round->rank).offset;
@@ -87,9 +84,14 @@ static void list_round(const struct round *round, const struct round_plan *plan,
     }
 }
 
+static bool ends_are_alike(cw_app *app) {
+    return memory_argument(app, "send_memory") == memory_argument(app, "recv_memory") &&
+           cw_app_argument(app, "stride") == cw_app_argument(app, "recv_stride") &&
+           cw_app_argument(app, "block") == cw_app_argument(app, "recv_block");
+}
+
 void rounds_list(cw_app *app, struct round_plan plan) {
-    plan.in_place =
-        plan.in_place && memory_argument(app, "send_memory") == memory_argument(app, "recv_memory");
+    plan.in_place = plan.in_place && ends_are_alike(app);
     struct round round = {
         .app = app,
         .rank = cw_app_rank(app),

@@ -26,7 +26,7 @@ struct round_plan {
     uint64_t out_size;
     int in_slots;
     uint64_t in_size;
-    bool in_place;  /* if the memory kinds match, the one `out` slot is the rank's own of `in` */
+    bool in_place;  /* if memory and layout match, the one `out` slot is the rank's own of `in` */
     uint64_t bytes; /* as for cw_app_round_end */
     uint32_t legs;
     void (*post)(const struct round *round); /* what it leaves outstanding is then waited for */

@@ -75,7 +75,7 @@ START_TEST(the_receiver_follows_the_sender_unless_set) {
 }
 END_TEST
 
-START_TEST(allgather_is_in_place_only_if_the_memory_matches) {
+START_TEST(allgather_is_in_place_only_if_memory_and_layout_match) {
     struct program *program = build("allgather", 3, 100, "");
     ck_assert_uint_eq(program->ranks[2].buffer_count, 1);
     ck_assert_uint_eq(first_span(program, 2, OP_SEND).offset, 200);
@@ -85,6 +85,14 @@ START_TEST(allgather_is_in_place_only_if_the_memory_matches) {
     const struct app_buffer *buffers = program->ranks[2].buffers;
     ck_assert_int_eq(buffers[first_span(program, 2, OP_SEND).buffer].memory, CW_DEVICE);
     ck_assert_int_eq(buffers[first_span(program, 2, OP_RECEIVE).buffer].memory, CW_HOST);
+    program_free(program);
+
+    program = build("allgather", 3, 100, "stride=8");
+    ck_assert_uint_eq(program->ranks[2].buffer_count, 1);
+    program_free(program);
+
+    program = build("allgather", 3, 100, "stride=8 recv_stride=0");
+    ck_assert_uint_eq(program->ranks[2].buffer_count, 2);
     program_free(program);
 }
 END_TEST
@@ -104,6 +112,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_workload_takes_every_argument, 0, G_N_ELEMENTS(shapes));
     tcase_add_loop_test(tests, the_receiver_follows_the_sender_unless_set, 0,
                         G_N_ELEMENTS(layouts));
-    tcase_add_test(tests, allgather_is_in_place_only_if_the_memory_matches);
+    tcase_add_test(tests, allgather_is_in_place_only_if_memory_and_layout_match);
     tcase_add_test(tests, rounds_time_neither_warmup_nor_production);
 }
