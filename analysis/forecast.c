@@ -14,5 +14,8 @@ const char *forecast(const struct scenario *scenario, const struct profile *prof
     if (run != NULL && timing_predict(run, profile, point, &error)) {
         return NULL;
     }
+    if (error->code == EXIT_FINDING) {
+        return "the workload fails when it is run for timing";
+    }
     return g_intern_string(error->message);
 }

@@ -33,8 +33,8 @@ static void report_limits(struct sheet *sheet, const json_t *placement, const js
     for (size_t i = 0; i < json_array_size(ranges); i++) {
         const json_t *range = json_array_get(ranges, i);
         const char *verdict = words_at(range, "verdict", "");
-        g_autofree char *span =
-            words_span(json_count_at(range, "from"), json_count_at(range, "to"));
+        g_autofree char *span = g_strdup_printf(
+            "%" PRIu64 "..%" PRIu64, json_count_at(range, "from"), json_count_at(range, "to"));
         const char *safe = g_str_equal(verdict, "pass")   ? "yes"
                            : g_str_equal(verdict, "fail") ? "no"
                                                           : "unknown";
@@ -45,10 +45,9 @@ static void report_limits(struct sheet *sheet, const json_t *placement, const js
         const json_t *range = json_array_get(ranges, i);
         g_autofree char *verdict = words_verdict(range);
         g_autofree char *finding = words_finding(range);
-        g_autofree char *limit = size_format(json_count_at(range, "from"));
         if (*finding != '\0' && json_object_get(range, "size") != NULL) {
-            sheet_say(sheet, "At a limit of %s and a size of %" PRIu64 ", %s: %s", limit,
-                      json_count_at(range, "size"), verdict, finding);
+            sheet_say(sheet, "At a limit of %" PRIu64 " and a size of %" PRIu64 ", %s: %s",
+                      json_count_at(range, "from"), json_count_at(range, "size"), verdict, finding);
         }
     }
 }
@@ -57,7 +56,7 @@ static void say_crossover(struct sheet *sheet, const json_t *placement) {
     const char *untimed = json_text_at(placement, "untimed");
     g_autofree char *size = size_format(json_count_at(placement, "crossover"));
     if (untimed != NULL) {
-        sheet_say(sheet, "There is no crossover, as %s", untimed);
+        sheet_say(sheet, "There is no crossover, as %s.", untimed);
     } else if (json_is_true(json_object_get(placement, "crossover_open"))) {
         sheet_say(sheet, "Eager is still faster at %s, the largest size that was timed.", size);
     } else if (json_count_at(placement, "crossover") == 0) {
