@@ -61,6 +61,7 @@ struct cw_context {
     struct call_failure earlier_failures[EARLIER_FAILURES_MAX];
     uint32_t earlier_failure_count;
     struct transfer_pool *transfers;
+    struct route *routes; /* by operation, if the back end has no need to keep them in cells */
 };
 
 void context_init(cw_context *me, const struct backend *backend, const struct run *run, int rank);

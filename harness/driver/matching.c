@@ -45,7 +45,6 @@ static bool fits(const struct backlog *backlog, uint32_t receive, const struct e
 /* `earlier` of the backlog's receives were posted before this one. */
 static void pair(struct backlog *backlog, uint32_t receive, guint earlier,
                  const struct envelope *envelope, struct pairing *pairing) {
-    memset(pairing, 0, sizeof *pairing);
     memcpy(&pairing->envelope, envelope, envelope_size(envelope));
     pairing->receive = receive;
     pairing->expected_send =

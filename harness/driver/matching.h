@@ -32,7 +32,8 @@ void backlog_free(struct backlog *backlog);
 bool backlog_has_receives(const struct backlog *backlog);
 bool backlog_has_arrivals(const struct backlog *backlog);
 
-/* Each returns whether the newcomer found a partner, and then fills `pairing`. */
+/* Each returns whether the newcomer found a partner, and then fills `pairing` as far as its
+ * envelope counts. */
 bool backlog_add_receive(struct backlog *backlog, uint32_t operation, struct pairing *pairing);
 bool backlog_add_arrival(struct backlog *backlog, const struct envelope *envelope,
                          struct pairing *pairing);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+const struct call blank_call = {0};
+
 static void keep_earlier_failure(cw_context *me) {
     uint32_t slot = 0;
     while (slot < me->earlier_failure_count &&

@@ -9,9 +9,12 @@
 
 #include <string.h>
 
+/* Compilers copy a struct of this size far faster than they clear one. */
+extern const struct call blank_call;
+
 /* Padding is zeroed too, since the checker compares calls as bytes. */
 static inline void call_start(struct call *call, enum call_kind kind) {
-    memset(call, 0, sizeof *call);
+    memcpy(call, &blank_call, sizeof *call);
     call->kind = kind;
 }
 

@@ -4,18 +4,10 @@
 
 G_STATIC_ASSERT(sizeof(struct rematch) <= LANE_MESSAGE_MAX);
 
-static struct route *fetch(cw_context *me, uint32_t operation, bool read_only) {
+struct route *route_cell(cw_context *me, uint32_t operation, bool read_only) {
     const struct cell_name name = {
         .type = "struct route", .index = operation, .path = PATH_HARNESS};
     return me->backend->cell(me, &name, sizeof(struct route), read_only);
-}
-
-struct route *route_change(cw_context *me, uint32_t operation) {
-    return fetch(me, operation, false);
-}
-
-const struct route *route_view(cw_context *me, uint32_t operation) {
-    return fetch(me, operation, true);
 }
 
 cw_status route_send_message(cw_context *me, int peer, enum route_message id, const void *data,

@@ -23,8 +23,15 @@ struct route {
     uint32_t expected_send; /* for a receive, as in struct pairing */
 };
 
-struct route *route_change(cw_context *me, uint32_t operation);
-const struct route *route_view(cw_context *me, uint32_t operation);
+struct route *route_cell(cw_context *me, uint32_t operation, bool read_only);
+
+static inline struct route *route_change(cw_context *me, uint32_t operation) {
+    return me->routes != NULL ? &me->routes[operation] : route_cell(me, operation, false);
+}
+
+static inline const struct route *route_view(cw_context *me, uint32_t operation) {
+    return me->routes != NULL ? &me->routes[operation] : route_cell(me, operation, true);
+}
 
 /* The harness's own messages. Each has the lane of its number, so the two directions stay apart. */
 enum route_message {

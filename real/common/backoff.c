@@ -1,6 +1,7 @@
 #include "real/common/backoff.h"
 
 enum {
+    SPINS_PER_CLOCK_READ = 64,
     SHORTEST_SLEEP_US = 20,
     LONGEST_SLEEP_US = 1000,
     SLEEP_SHARE = 8, /* a sleep adds about an eighth to the wait so far */
@@ -21,6 +22,10 @@ int64_t backoff_waited_us(const struct backoff *backoff) {
 }
 
 void backoff_pause(struct backoff *backoff) {
+    if (backoff->spins_left > 0) {
+        backoff->spins_left--;
+        return;
+    }
     const int64_t now_us = g_get_monotonic_time();
     if (backoff->since_us == 0) {
         backoff->since_us = now_us;
@@ -28,6 +33,8 @@ void backoff_pause(struct backoff *backoff) {
     const int64_t waited_us = now_us - backoff->since_us;
     if (waited_us >= spin_limit_us) {
         g_usleep((gulong)CLAMP(waited_us / SLEEP_SHARE, SHORTEST_SLEEP_US, LONGEST_SLEEP_US));
+    } else {
+        backoff->spins_left = SPINS_PER_CLOCK_READ;
     }
 }
 

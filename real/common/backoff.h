@@ -8,6 +8,7 @@
 /* Starts as all zero. */
 struct backoff {
     int64_t since_us;
+    uint32_t spins_left;
 };
 
 /* How long every wait in this process spins. Spinning is quickest, if each waiter has a core. */

@@ -65,12 +65,14 @@ static cw_status copy(struct rank *rank, const struct call *call) {
     if (to.drops_writes) {
         return CW_OK;
     }
-    const struct work work = {.kind = accessor == BY_KERNEL ? WORK_KERNEL_COPY : WORK_COPY,
-                              .site = rank->context.site,
-                              .to_memory = to.memory,
-                              .from_memory = from.memory,
-                              .sync_memops = to.sync_memops || from.sync_memops,
-                              .copy = *rectangle};
+    /* An initializer would also clear the rest of the union, which takes longer than the checks. */
+    struct work work;
+    work.kind = accessor == BY_KERNEL ? WORK_KERNEL_COPY : WORK_COPY;
+    work.site = rank->context.site;
+    work.to_memory = to.memory;
+    work.from_memory = from.memory;
+    work.sync_memops = to.sync_memops || from.sync_memops;
+    work.copy = *rectangle;
     return call->kind == CALL_COPY ? streams_run_blocking(rank, &work)
                                    : streams_enqueue(rank, call->stream, &work);
 }

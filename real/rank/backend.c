@@ -1,5 +1,6 @@
 #include "real/rank/backend.h"
 
+#include "harness/driver/route.h"
 #include "real/force/forcing.h"
 #include "real/rank/accesses.h"
 #include "real/rank/buffers.h"
@@ -9,6 +10,8 @@
 #include "real/rank/ipc.h"
 #include "real/rank/memory.h"
 #include "real/rank/streams.h"
+
+#include <string.h>
 
 static bool needs_context(const struct rank *rank, const struct call *call) {
     const struct area *area = NULL;
@@ -160,7 +163,11 @@ void backend_open(struct rank *rank, const struct run *run, int number) {
                                      .log = rank->options->on_log != NULL ? log_line : NULL,
                                      .fail = fail};
     context_init(&rank->context, &rank->backend, run, number);
-    rank->cells = cell_store_new(run->program->ranks[number].operation_count);
+    const uint32_t operation_count = run->program->ranks[number].operation_count;
+    rank->context.routes = g_new(struct route, operation_count);
+    /* Written now, so that no timed round meets a page fault. */
+    explicit_bzero(rank->context.routes, operation_count * sizeof(struct route));
+    rank->cells = cell_store_new();
     rank->marks = g_hash_table_new(g_str_hash, g_str_equal);
 }
 

@@ -1,7 +1,5 @@
 #include "real/rank/cells.h"
 
-#include "harness/driver/route.h"
-
 #include <string.h>
 
 enum { SMALL_CELL_BYTES = 512, FETCHED_BEFORE_SWEEP = 32 };
@@ -17,7 +15,6 @@ struct cell_store {
     GHashTable *cells;
     GPtrArray *fetched;
     struct stored_cell *latest; /* or null */
-    struct route *routes;       /* the harness's own cells, which every message uses */
 };
 
 /* Few types share an index, so the type's name is left to the comparison. */
@@ -33,24 +30,15 @@ static gboolean names_are_equal(const void *left_key, const void *right_key) {
            (left->type == right->type || strcmp(left->type, right->type) == 0);
 }
 
-struct cell_store *cell_store_new(uint32_t operation_count) {
+struct cell_store *cell_store_new(void) {
     struct cell_store *store = g_new0(struct cell_store, 1);
     store->cells = g_hash_table_new_full(hash_name, names_are_equal, g_free, NULL);
     store->fetched = g_ptr_array_new();
-    store->routes = g_new(struct route, operation_count);
-    /* Written now, so that no timed round meets a page fault. */
-    explicit_bzero(store->routes, operation_count * sizeof(struct route));
     return store;
 }
 
-void *cell_store_fetch(struct cell_store *store, const struct cell_name *name, size_t size) {
-    if (name->path == PATH_HARNESS && size == sizeof(struct route)) {
-        return &store->routes[name->index];
-    }
-    if (store->latest != NULL && store->latest->size == size &&
-        names_are_equal(store->latest, name)) {
-        return store->latest->bytes;
-    }
+G_GNUC_NO_INLINE static void *look_up(struct cell_store *store, const struct cell_name *name,
+                                      size_t size) {
     struct stored_cell *cell = g_hash_table_lookup(store->cells, name);
     if (cell == NULL) {
         cell = g_malloc0(sizeof *cell + size);
@@ -66,11 +54,17 @@ void *cell_store_fetch(struct cell_store *store, const struct cell_name *name, s
     return cell->size == size ? cell->bytes : NULL;
 }
 
-void cell_store_sweep(struct cell_store *store) {
-    static const uint8_t zeros[SMALL_CELL_BYTES];
-    if (store->fetched->len < FETCHED_BEFORE_SWEEP) {
-        return;
+void *cell_store_fetch(struct cell_store *store, const struct cell_name *name, size_t size) {
+    struct stored_cell *latest = store->latest;
+    if (latest != NULL && latest->name.type == name->type && latest->name.index == name->index &&
+        latest->name.path == name->path && latest->size == size) {
+        return latest->bytes;
     }
+    return look_up(store, name, size);
+}
+
+G_GNUC_NO_INLINE static void sweep(struct cell_store *store) {
+    static const uint8_t zeros[SMALL_CELL_BYTES];
     for (guint i = 0; i < store->fetched->len; i++) {
         struct stored_cell *cell = g_ptr_array_index(store->fetched, i);
         cell->fetched = false;
@@ -80,4 +74,10 @@ void cell_store_sweep(struct cell_store *store) {
     }
     g_ptr_array_set_size(store->fetched, 0);
     store->latest = NULL;
+}
+
+void cell_store_sweep(struct cell_store *store) {
+    if (store->fetched->len >= FETCHED_BEFORE_SWEEP) {
+        sweep(store);
+    }
 }

@@ -4,7 +4,7 @@
 
 #include "harness/driver/context.h"
 
-struct cell_store *cell_store_new(uint32_t operation_count);
+struct cell_store *cell_store_new(void);
 
 /* Null if the cell exists with another size. */
 void *cell_store_fetch(struct cell_store *store, const struct cell_name *name, size_t size);

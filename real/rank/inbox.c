@@ -1,24 +1,20 @@
-/* A linked list of shared records. Senders swap themselves in as the newest, and then link from the
- * one before. The reader gives a record back to its sender once the next has been linked. Getting
- * and returning records costs cache misses, so both wait until no packet is held up by it. */
+/* A linked list of shared records that ends in an empty one, which the reader watches. A sender
+ * swaps in a new empty end, fills the old one, and then links the two. So a short packet and the
+ * news of it cross between cores as one cache line. Getting records and giving them back costs
+ * cache misses, so both wait until no packet is held up by it. */
 #include "real/rank/inbox.h"
 
 #include <string.h>
 
 struct carrier {
     _Atomic uint64_t next;
-    uint32_t sender;
+    uint32_t owner;
     uint32_t size;
     _Alignas(16) uint8_t packet[PACKET_MAX];
 };
 
 static struct carrier *carrier_at(const struct rank *rank, uint64_t record) {
     return node_memory_record(rank->memory, record);
-}
-
-static _Atomic uint64_t *link_after(const struct rank *rank, int reader, uint64_t record) {
-    return record != 0 ? &carrier_at(rank, record)->next
-                       : &rank->memory->header->inboxes[reader].first;
 }
 
 static uint64_t take_carrier(struct rank *rank, struct inbox *inbox) {
@@ -36,24 +32,25 @@ static uint64_t take_carrier(struct rank *rank, struct inbox *inbox) {
 
 static void return_carrier(struct rank *rank, uint64_t record) {
     struct carrier *carrier = carrier_at(rank, record);
-    _Atomic uint64_t *returned = &rank->memory->header->inboxes[carrier->sender].returned;
+    _Atomic uint64_t *returned = &rank->memory->header->inboxes[carrier->owner].returned;
     uint64_t top = atomic_load(returned);
     do {
         atomic_store_explicit(&carrier->next, top, memory_order_relaxed);
     } while (!atomic_compare_exchange_weak(returned, &top, record));
 }
 
-static void prepare_carrier(struct rank *rank, struct inbox *inbox) {
-    if (inbox->prepared == 0) {
-        inbox->prepared = take_carrier(rank, inbox);
-        struct carrier *carrier = carrier_at(rank, inbox->prepared);
-        atomic_store_explicit(&carrier->next, 0, memory_order_relaxed);
-        carrier->sender = (uint32_t)rank->context.rank;
-    }
+static uint64_t new_empty_carrier(struct rank *rank, struct inbox *inbox) {
+    const uint64_t record = take_carrier(rank, inbox);
+    struct carrier *carrier = carrier_at(rank, record);
+    atomic_store_explicit(&carrier->next, 0, memory_order_relaxed);
+    carrier->owner = (uint32_t)rank->context.rank;
+    return record;
 }
 
 void inbox_tidy(struct rank *rank, struct inbox *inbox) {
-    prepare_carrier(rank, inbox);
+    if (inbox->prepared == 0) {
+        inbox->prepared = new_empty_carrier(rank, inbox);
+    }
     if (inbox->spent != 0) {
         return_carrier(rank, inbox->spent);
         inbox->spent = 0;
@@ -61,26 +58,34 @@ void inbox_tidy(struct rank *rank, struct inbox *inbox) {
 }
 
 void inbox_send(struct rank *rank, struct inbox *inbox, int peer, const void *packet, size_t size) {
-    prepare_carrier(rank, inbox);
-    const uint64_t record = inbox->prepared;
-    struct carrier *carrier = carrier_at(rank, record);
+    struct node_inbox *theirs = &rank->memory->header->inboxes[peer];
+    const uint64_t end = inbox->prepared != 0 ? inbox->prepared : new_empty_carrier(rank, inbox);
     inbox->prepared = 0;
-    carrier->size = (uint32_t)size;
+    uint64_t record = atomic_exchange(&theirs->newest, end);
+    if (record == 0) {
+        record = new_empty_carrier(rank, inbox);
+        atomic_store(&theirs->first, record);
+    }
+    struct carrier *carrier = carrier_at(rank, record);
     memcpy(carrier->packet, packet, size);
-    const uint64_t before = atomic_exchange(&rank->memory->header->inboxes[peer].newest, record);
-    atomic_store_explicit(link_after(rank, peer, before), record, memory_order_release);
+    carrier->size = (uint32_t)size;
+    atomic_store_explicit(&carrier->next, end, memory_order_release);
 }
 
 const void *inbox_receive(struct rank *rank, struct inbox *inbox, size_t *size) {
-    const uint64_t record = atomic_load(link_after(rank, rank->context.rank, inbox->last_read));
-    if (record == 0) {
+    if (inbox->watched == 0) {
+        inbox->watched = atomic_load(&rank->memory->header->inboxes[rank->context.rank].first);
+    }
+    const struct carrier *carrier = carrier_at(rank, inbox->watched);
+    const uint64_t next = inbox->watched != 0 ? atomic_load(&carrier->next) : 0;
+    if (next == 0) {
         return NULL;
     }
     if (inbox->spent != 0) {
         return_carrier(rank, inbox->spent);
     }
-    inbox->spent = inbox->last_read;
-    inbox->last_read = record;
-    *size = carrier_at(rank, record)->size;
-    return carrier_at(rank, record)->packet;
+    inbox->spent = inbox->watched;
+    inbox->watched = next;
+    *size = carrier->size;
+    return carrier->packet;
 }

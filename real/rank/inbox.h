@@ -9,7 +9,7 @@
 
 /* A rank's own end. Starts as all zero. */
 struct inbox {
-    uint64_t last_read;
+    uint64_t watched;  /* where the next packet will be */
     uint64_t spent;    /* read, and yet to be given back */
     uint64_t prepared; /* for the next packet that is sent */
     uint64_t spare;
@@ -17,7 +17,7 @@ struct inbox {
 
 void inbox_send(struct rank *rank, struct inbox *inbox, int peer, const void *packet, size_t size);
 
-/* The next packet, valid until the next call; or null. */
+/* The next packet, valid until this is next called or the inbox tidied; or null. */
 const void *inbox_receive(struct rank *rank, struct inbox *inbox, size_t *size);
 
 /* Housekeeping, for when there is nothing better to do. */

@@ -34,14 +34,27 @@ void mail_send(struct rank *rank, int peer, struct packet *packet) {
     }
 }
 
-void mail_deliver(struct rank *rank, const void *packet, size_t size) {
+static bool is_for_handler(const struct packet *packet) {
+    return packet->kind == PACKET_MESSAGE || packet->kind == PACKET_ANNOUNCEMENT;
+}
+
+static void count_arrival(struct rank *rank) {
+    rank->mail->balance--;
+    rank->activity++;
+}
+
+static struct packet *copy_packet(const void *packet, size_t size) {
     struct packet *copy = g_new(struct packet, 1);
     memcpy(copy, packet, MIN(size, sizeof *copy));
+    return copy;
+}
+
+void mail_deliver(struct rank *rank, const void *packet, size_t size) {
+    struct packet *copy = copy_packet(packet, size);
     switch (copy->kind) {
     case PACKET_MESSAGE:
     case PACKET_ANNOUNCEMENT:
-        rank->mail->balance--;
-        rank->activity++;
+        count_arrival(rank);
         sources_add_packet(rank, copy);
         break;
     case PACKET_CREDIT:
@@ -52,6 +65,25 @@ void mail_deliver(struct rank *rank, const void *packet, size_t size) {
         collectives_add_share(rank, copy);
         break;
     }
+}
+
+const struct packet *mail_next(struct rank *rank) {
+    rank->network->poll(rank->network);
+    size_t size = 0;
+    const struct packet *packet = NULL;
+    while ((packet = inbox_receive(rank, &rank->mail->inbox, &size)) != NULL) {
+        if (is_for_handler(packet)) {
+            count_arrival(rank);
+            return packet;
+        }
+        mail_deliver(rank, packet, size);
+    }
+    inbox_tidy(rank, &rank->mail->inbox);
+    return NULL;
+}
+
+struct packet *mail_keep(const struct packet *packet) {
+    return copy_packet(packet, offsetof(struct packet, data) + packet->size);
 }
 
 void mail_collect(struct rank *rank) {

@@ -32,6 +32,11 @@ void mail_send(struct rank *rank, int peer, struct packet *packet);
 void mail_collect(struct rank *rank);
 void mail_deliver(struct rank *rank, const void *packet, size_t size);
 
+/* Takes in mail up to the next message or announcement from this node, and gives that, or null. It
+ * lies in shared memory, and is gone once mail is next taken in; mail_keep makes a copy to free. */
+const struct packet *mail_next(struct rank *rank);
+struct packet *mail_keep(const struct packet *packet);
+
 /* CALL_SEND_MESSAGE and CALL_ANNOUNCE. */
 cw_status mail_perform(struct rank *rank, struct call *call);
 

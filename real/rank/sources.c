@@ -72,12 +72,16 @@ static struct matcher *matcher_for(struct rank *rank, int peer) {
     return matcher;
 }
 
-void sources_add_packet(struct rank *rank, struct packet *packet) {
+static struct source *source_of(struct rank *rank, const struct packet *packet) {
     const struct turn name = {.kind = packet->kind == PACKET_MESSAGE ? ACTOR_MESSAGE : ACTOR_MATCH,
                               .peer = packet->source,
                               .path = packet->path,
                               .lane = packet->lane};
-    g_queue_push_tail(&source_for(rank, &name)->items, packet);
+    return source_for(rank, &name);
+}
+
+void sources_add_packet(struct rank *rank, struct packet *packet) {
+    g_queue_push_tail(&source_of(rank, packet)->items, packet);
 }
 
 void sources_add_receive(struct rank *rank, uint32_t operation) {
@@ -85,7 +89,7 @@ void sources_add_receive(struct rank *rank, uint32_t operation) {
     struct matcher *matcher = matcher_for(rank, peer);
     struct pairing none;
     /* It cannot pair yet, so only a schedule could tell that it skips the queue. */
-    if (rank->forcing == NULL && g_queue_is_empty(&matcher->receives) &&
+    if (rank->forcing == NULL && matcher->receives.length == 0 &&
         !backlog_has_arrivals(matcher->backlog)) {
         backlog_add_receive(matcher->backlog, operation, &none);
     } else {
@@ -129,13 +133,23 @@ void sources_add_nic_completion(struct rank *rank, int peer, const struct comple
 /* The two ways of moving one item to the backlog, after the table in matching.h. */
 
 static bool can_take_arrival(struct source *source, struct matcher *matcher) {
-    return !g_queue_is_empty(&source->items) && backlog_has_receives(matcher->backlog);
+    return source->items.length > 0 && backlog_has_receives(matcher->backlog);
 }
 
 static bool can_take_receive(struct source *source, struct matcher *matcher) {
-    return !g_queue_is_empty(&matcher->receives) &&
+    return matcher->receives.length > 0 &&
            (backlog_has_arrivals(matcher->backlog) ||
-            (!backlog_has_receives(matcher->backlog) && !g_queue_is_empty(&source->items)));
+            (!backlog_has_receives(matcher->backlog) && source->items.length > 0));
+}
+
+static const struct envelope *envelope_in(const struct packet *announcement) {
+    return (const struct envelope *)announcement->data;
+}
+
+static void run_match_handler(struct rank *rank, const struct pairing *pairing) {
+    rank_enter_protocol(rank);
+    dispatch_match(&rank->context, pairing);
+    rank_leave_protocol(rank);
 }
 
 static bool run_matching(struct rank *rank, struct source *source, bool prefers_arrival) {
@@ -153,14 +167,10 @@ static bool run_matching(struct rank *rank, struct source *source, bool prefers_
     }
     if (takes_arrival) {
         g_autofree struct packet *packet = g_queue_pop_head(&source->items);
-        struct envelope envelope;
-        memcpy(&envelope, packet->data, packet->size);
-        paired = backlog_add_arrival(matcher->backlog, &envelope, &pairing);
+        paired = backlog_add_arrival(matcher->backlog, envelope_in(packet), &pairing);
     }
     if (paired) {
-        rank_enter_protocol(rank);
-        dispatch_match(&rank->context, &pairing);
-        rank_leave_protocol(rank);
+        run_match_handler(rank, &pairing);
     }
     return takes_receive || takes_arrival;
 }
@@ -263,6 +273,26 @@ static void run_without_handlers(struct rank *rank) {
     }
 }
 
+/* Takes in one packet, since looking for a second would cost the first a cache miss. True if it was
+ * an announcement that had no need to queue, and has been matched where it lay. */
+static bool match_next_packet(struct rank *rank) {
+    const struct packet *packet = mail_next(rank);
+    if (packet == NULL) {
+        return false;
+    }
+    struct source *source = source_of(rank, packet);
+    struct backlog *backlog = matcher_for(rank, packet->source)->backlog;
+    if (source->kind != ACTOR_MATCH || source->items.length > 0 || !backlog_has_receives(backlog)) {
+        g_queue_push_tail(&source->items, mail_keep(packet));
+        return false;
+    }
+    struct pairing pairing;
+    if (backlog_add_arrival(backlog, envelope_in(packet), &pairing)) {
+        run_match_handler(rank, &pairing);
+    }
+    return true;
+}
+
 bool sources_run_any(struct rank *rank) {
     struct sources *sources = rank->sources;
     const uint64_t activity = rank->activity;
@@ -273,7 +303,11 @@ bool sources_run_any(struct rank *rank) {
     if (sources->polls) {
         run_progress_handlers(rank);
     }
-    mail_collect(rank);
+    if (rank->delays) {
+        mail_collect(rank);
+    } else if (match_next_packet(rank)) {
+        return true;
+    }
     const guint count = sources->all->len;
     const guint first = rank->delays ? g_rand_int(rank->random) >> 1U : sources->next;
     for (guint i = 0; i < count; i++) {
@@ -298,7 +332,7 @@ bool sources_are_idle(struct rank *rank) {
             if (can_take_receive(source, matcher) || can_take_arrival(source, matcher)) {
                 return false;
             }
-        } else if (!g_queue_is_empty(&source->items)) {
+        } else if (source->items.length > 0) {
             return false;
         }
     }

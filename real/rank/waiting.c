@@ -1,5 +1,6 @@
 #include "real/rank/waiting.h"
 
+#include "harness/driver/route.h"
 #include "real/force/forcing.h"
 #include "real/rank/sources.h"
 #include "real/rank/streams.h"
@@ -36,6 +37,10 @@ static void prefetch_operations(const struct rank_program *program, uint32_t fir
  * Matching reads the peer's send, which in most programs is about as far in. */
 static void prefetch_for_reply(const struct rank *rank, uint32_t request) {
     const int peer = rank->program->operations[request].message.peer;
+    const uint32_t end = MIN(request + OPERATIONS_TO_PREFETCH, rank->program->operation_count);
+    for (uint32_t operation = request; operation < end; operation++) {
+        __builtin_prefetch(&rank->context.routes[operation]);
+    }
     prefetch_operations(rank->program, request);
     if (peer != CW_ANY_SOURCE) {
         prefetch_operations(&rank->context.run->program->ranks[peer],

@@ -54,7 +54,6 @@ const cw_transfer *cw_transfer_of(cw_context *me, cw_request request) {
 static cw_status deliver_announcement(cw_context *me, uint32_t operation, const struct route *route,
                                       const void *header, size_t header_size) {
     struct rematch rematch;
-    memset(&rematch, 0, sizeof rematch);
     rematch.receive = route->partner;
     rematch.envelope.source = me->rank;
     rematch.envelope.send = operation;

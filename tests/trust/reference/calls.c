@@ -199,7 +199,7 @@ static cw_status send_message(struct referee *referee, int rank, const struct ca
 static void announce(struct referee *referee, int rank, const struct call *call) {
     const struct envelope *envelope = call->announce.envelope;
     naive_fifo_push(referee, &referee->world.ranks[call->announce.peer].announcements[rank],
-                    referee_intern(referee, envelope, sizeof *envelope));
+                    referee_intern(referee, envelope, envelope_size(envelope)));
 }
 
 static void join_gather(struct referee *referee, int rank, struct call *call) {
