@@ -40,6 +40,7 @@ include(cmake/Network.cmake)
 causeway_add_sources(analysis)
 causeway_add_sources(report)
 include(cmake/Digests.cmake)
+include(cmake/MessagePath.cmake)
 
 # Struct padding travels in messages and stays in cells, where stray bytes would split states.
 include(CheckCCompilerFlag)

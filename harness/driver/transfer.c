@@ -48,8 +48,8 @@ static cw_transfer *pool_slot(struct transfer_pool *pool, cw_request request) {
 }
 
 /* The buffer is the rank's own, and the tag and size are those of `send`. */
-static const cw_transfer *describe(cw_context *me, uint32_t operation, int peer,
-                                   const struct operation *send) {
+static inline const cw_transfer *describe(cw_context *me, uint32_t operation, int peer,
+                                          const struct operation *send) {
     const cw_span *span = &run_operation(me->run, me->rank, operation)->span;
     const cw_ptr buffer = me->backend->app_buffer(me, span->buffer);
     const cw_stream stream = me->backend->app_stream(me, span->stream);

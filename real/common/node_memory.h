@@ -11,11 +11,13 @@
 
 #define NODE_RECORDS_BYTES CW_GIB
 
-/* A rank's queue of packets. Each field has a cache line, as different processes write them. */
+/* A rank's queue of packets. Different processes write the fields, so each has its own pair of
+ * cache lines, which is what processors fetch. */
 struct node_inbox {
-    _Alignas(64) _Atomic uint64_t newest;
-    _Alignas(64) _Atomic uint64_t first;
-    _Alignas(64) _Atomic uint64_t returned; /* this rank's envelopes that their readers gave back */
+    _Alignas(128) _Atomic uint64_t newest;
+    _Alignas(128) _Atomic uint64_t first;
+    _Alignas(
+        128) _Atomic uint64_t returned; /* this rank's envelopes that their readers gave back */
 };
 
 struct node_header {

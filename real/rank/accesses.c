@@ -20,10 +20,11 @@ static bool is_on_peer_gpu(const struct rank *rank, const struct area *area) {
                                               rank_place_of(rank, rank->context.rank)->gpu;
 }
 
-static struct end require_end(struct rank *rank, cw_ptr address, uint64_t size,
-                              enum accessor accessor, const char *role) {
-    const struct area *area = address_map_require(rank, address, size, role);
-    const struct end end = {address_map_kind(rank, area, address, size), area->sync_memops,
+static inline struct end require_end(struct rank *rank, cw_ptr address, uint64_t size,
+                                     enum accessor accessor, const char *role) {
+    const struct mapped_range *range = address_map_range(rank, address, size, role);
+    const struct area *area = range->area;
+    const struct end end = {range->memory, area->sync_memops,
                             rank->settings->drop_peer_writes && is_on_peer_gpu(rank, area)};
     if (accessor == BY_CPU && end.memory == CW_DEVICE) {
         context_fail(&rank->context, FINDING_BAD_ACCESS,

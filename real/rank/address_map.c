@@ -1,6 +1,9 @@
 #include "real/rank/address_map.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+enum { RECENT_RANGE_BITS = 8 };
 
 struct pin {
     cw_ptr address;
@@ -12,6 +15,7 @@ struct address_map {
     GArray *pins;
     uint64_t last_buffer_id;
     bool reported_stale_mapping;
+    struct mapped_range recent[1U << RECENT_RANGE_BITS]; /* those with an area are still valid */
 };
 
 void address_map_open(struct rank *rank) {
@@ -45,7 +49,12 @@ struct area *address_map_add(struct rank *rank, const struct area *area) {
     return copy;
 }
 
+static void forget_recent_ranges(struct address_map *map) {
+    memset(map->recent, 0, sizeof map->recent);
+}
+
 void address_map_remove(struct rank *rank, struct area *area) {
+    forget_recent_ranges(rank->addresses);
     g_ptr_array_remove(rank->addresses->areas, area);
 }
 
@@ -116,12 +125,32 @@ cw_memory address_map_kind(const struct rank *rank, const struct area *area, cw_
     return area->memory;
 }
 
+G_GNUC_NO_INLINE static void look_up_range(struct rank *rank, cw_ptr address, uint64_t size,
+                                           const char *role, struct mapped_range *range) {
+    const struct area *area = address_map_require(rank, address, size, role);
+    *range =
+        (struct mapped_range){address, size, area, address_map_kind(rank, area, address, size)};
+}
+
+const struct mapped_range *address_map_range(struct rank *rank, cw_ptr address, uint64_t size,
+                                             const char *role) {
+    const uint64_t hash = address * UINT64_C(0x9e3779b97f4a7c15);
+    struct mapped_range *range = &rank->addresses->recent[hash >> (64U - RECENT_RANGE_BITS)];
+    /* Another rank may free what an import maps at any time. */
+    if (range->address != address || range->size != size || range->area == NULL ||
+        range->area->origin == AREA_IMPORT) {
+        look_up_range(rank, address, size, role, range);
+    }
+    return range;
+}
+
 bool address_map_pin(struct rank *rank, cw_ptr address, uint64_t size) {
     if (pin_overlapping(rank, address, size) != NULL) {
         return false;
     }
     const struct pin pin = {address, size};
     g_array_append_val(rank->addresses->pins, pin);
+    forget_recent_ranges(rank->addresses);
     return true;
 }
 
@@ -133,6 +162,7 @@ uint64_t address_map_unpin(struct rank *rank, cw_ptr address) {
     const uint64_t size = pin->size;
     GArray *pins = rank->addresses->pins;
     g_array_remove_index_fast(pins, (guint)(pin - &g_array_index(pins, struct pin, 0)));
+    forget_recent_ranges(rank->addresses);
     return size;
 }
 

@@ -31,6 +31,13 @@ struct area {
     int path;
 };
 
+struct mapped_range {
+    cw_ptr address;
+    uint64_t size;
+    const struct area *area;
+    cw_memory memory;
+};
+
 void address_map_open(struct rank *rank);
 
 /* Copies the area, and gives it a buffer id and the current site. */
@@ -51,6 +58,10 @@ struct area *address_map_require(struct rank *rank, cw_ptr address, uint64_t siz
 /* The area's kind of memory, or CW_PINNED if the range has been registered. */
 cw_memory address_map_kind(const struct rank *rank, const struct area *area, cw_ptr address,
                            uint64_t size);
+
+/* Both of the above, quickly for a range that was used lately. It lasts until the next call. */
+const struct mapped_range *address_map_range(struct rank *rank, cw_ptr address, uint64_t size,
+                                             const char *role);
 
 /* Registered ranges. Pinning fails if it overlaps one; unpinning gives the size, or 0 if none
  * starts there. */

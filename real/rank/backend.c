@@ -49,42 +49,53 @@ static bool needs_context(const struct rank *rank, const struct call *call) {
     }
 }
 
+static cw_status perform_nic(struct rank *rank, struct call *call) {
+    return rank->network->perform(rank->network, call);
+}
+
+static cw_status perform_completion(struct rank *rank, struct call *call) {
+    buffers_complete(rank, &call->request);
+    return CW_OK;
+}
+
 /* Follows the groups in which enum call_kind is listed. */
-static cw_status route(struct rank *rank, struct call *call) {
-    const enum call_kind kind = call->kind;
-    if (!rank->has_context && needs_context(rank, call)) {
+static call_performer performer_of(enum call_kind kind) {
+    if (kind <= CALL_PEER_DISABLE) {
+        return gpus_perform;
+    }
+    if (kind == CALL_ALLGATHER) {
+        return collectives_perform;
+    }
+    if (kind <= CALL_SYNC_MEMOPS) {
+        return memory_perform;
+    }
+    if (kind <= CALL_INSPECT) {
+        return accesses_perform_payload;
+    }
+    if (kind <= CALL_STREAM_WAIT_EVENT || kind == CALL_COMPLETE_ON_STREAM) {
+        return streams_perform;
+    }
+    if (kind <= CALL_IPC_OPEN_EVENT) {
+        return ipc_perform;
+    }
+    if (kind <= CALL_STREAM_SET_FLAG) {
+        return accesses_perform_flag;
+    }
+    if (kind <= CALL_NIC_FLUSH) {
+        return perform_nic;
+    }
+    if (kind <= CALL_ANNOUNCE) {
+        return mail_perform;
+    }
+    return perform_completion;
+}
+
+G_GNUC_NO_INLINE static cw_status perform_without_context(struct rank *rank, struct call *call) {
+    if (needs_context(rank, call)) {
         return context_refuse(&rank->context, CW_ERROR_INVALID_CONTEXT,
                               "the application has not chosen a device yet");
     }
-    if (kind <= CALL_PEER_DISABLE) {
-        return gpus_perform(rank, call);
-    }
-    if (kind == CALL_ALLGATHER) {
-        return collectives_perform(rank, call);
-    }
-    if (kind <= CALL_SYNC_MEMOPS) {
-        return memory_perform(rank, call);
-    }
-    if (kind <= CALL_INSPECT) {
-        return accesses_perform_payload(rank, call);
-    }
-    if (kind <= CALL_STREAM_WAIT_EVENT || kind == CALL_COMPLETE_ON_STREAM) {
-        return streams_perform(rank, call);
-    }
-    if (kind <= CALL_IPC_OPEN_EVENT) {
-        return ipc_perform(rank, call);
-    }
-    if (kind <= CALL_STREAM_SET_FLAG) {
-        return accesses_perform_flag(rank, call);
-    }
-    if (kind <= CALL_NIC_FLUSH) {
-        return rank->network->perform(rank->network, call);
-    }
-    if (kind <= CALL_ANNOUNCE) {
-        return mail_perform(rank, call);
-    }
-    buffers_complete(rank, &call->request);
-    return CW_OK;
+    return rank->performers[call->kind](rank, call);
 }
 
 static cw_status perform(cw_context *me, struct call *call) {
@@ -97,7 +108,8 @@ static cw_status perform(cw_context *me, struct call *call) {
     atomic_store_explicit(&whereabouts->line, me->site.line, memory_order_relaxed);
     atomic_store_explicit(&whereabouts->path, me->path, memory_order_relaxed);
     atomic_store_explicit(&whereabouts->call, (int)call->kind, memory_order_relaxed);
-    const cw_status status = route(rank, call);
+    const cw_status status = rank->has_context ? rank->performers[call->kind](rank, call)
+                                               : perform_without_context(rank, call);
     atomic_store_explicit(&whereabouts->call, -1, memory_order_relaxed);
     return status;
 }
@@ -162,6 +174,9 @@ void backend_open(struct rank *rank, const struct run *run, int number) {
                                      .mark = mark,
                                      .log = rank->options->on_log != NULL ? log_line : NULL,
                                      .fail = fail};
+    for (int kind = 0; kind < CALL_KIND_COUNT; kind++) {
+        rank->performers[kind] = performer_of((enum call_kind)kind);
+    }
     context_init(&rank->context, &rank->backend, run, number);
     const uint32_t operation_count = run->program->ranks[number].operation_count;
     rank->context.routes = g_new(struct route, operation_count);

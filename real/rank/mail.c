@@ -109,7 +109,7 @@ static void send_counted(struct rank *rank, int peer, struct packet *packet, con
     mail_send(rank, peer, packet);
 }
 
-static cw_status send_message(struct rank *rank, const struct call *call) {
+G_GNUC_NO_INLINE static cw_status send_message(struct rank *rank, const struct call *call) {
     const int peer = call->message.peer;
     struct packet packet = {.kind = PACKET_MESSAGE,
                             .path = call->message.path,

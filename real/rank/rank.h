@@ -25,6 +25,9 @@ struct whereabouts {
     _Atomic bool stopping; /* the monitor is to abandon the device and exit */
 };
 
+struct rank;
+typedef cw_status (*call_performer)(struct rank *rank, struct call *call);
+
 struct rank {
     cw_context context;
     struct backend backend;
@@ -58,6 +61,7 @@ struct rank {
     struct streams *streams;
     struct cell_store *cells;
     GHashTable *segments;
+    call_performer performers[CALL_KIND_COUNT];
 };
 
 static inline struct rank *rank_of(cw_context *me) {

@@ -152,6 +152,35 @@ START_TEST(work_that_outlives_its_memory_is_a_bad_access) {
 }
 END_TEST
 
+static cw_status use_before_and_after_free(cw_context *me) {
+    cw_ptr flag = 0;
+    CW_TRY(cw_alloc(me, CW_PINNED, 4, &flag));
+    CW_TRY(cw_flag_store(me, flag, 1, CW_RELEASE));
+    CW_TRY(cw_free(me, flag));
+    return cw_flag_store(me, flag, 1, CW_RELEASE);
+}
+
+static cw_status use_as_pinning_changes(cw_context *me) {
+    cw_ptr flag = 0;
+    CW_TRY(cw_alloc(me, CW_HOST, 4, &flag));
+    CW_TRY(cw_flag_store(me, flag, 1, CW_RELEASE));
+    CW_TRY(cw_host_register(me, flag, 4));
+    CW_TRY(cw_memset(me, flag, 0, 4));
+    CW_TRY(cw_device_synchronize(me));
+    CW_TRY(cw_host_unregister(me, flag));
+    return cw_stream_set_flag(me, CW_DEFAULT_STREAM, flag, 1, CW_RELEASE);
+}
+
+START_TEST(a_range_is_checked_again_once_its_memory_changes) {
+    test_assert_finds(
+        test_real_run(PATH(.on_device = use_before_and_after_free), "workload=init", NULL),
+        FINDING_BAD_ACCESS, "is not mapped in this rank");
+    test_assert_finds(
+        test_real_run(PATH(.on_device = use_as_pinning_changes), "workload=init", NULL),
+        FINDING_BAD_ACCESS, "the flag is pageable memory");
+}
+END_TEST
+
 /* The application blocks on a stream that only a message's handler releases. */
 static cw_status hold_stream(cw_context *me) {
     cw_ptr flag = 0;
@@ -218,6 +247,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_lane_with_a_depth_fills_and_empties);
     tcase_add_loop_test(tests, finalizing_waits_for_traffic_that_outlives_the_application, 0, 4);
     tcase_add_loop_test(tests, streams_follow_the_default_streams_rule, 0, G_N_ELEMENTS(orderings));
+    tcase_add_test(tests, a_range_is_checked_again_once_its_memory_changes);
     tcase_add_test(tests, work_that_outlives_its_memory_is_a_bad_access);
     tcase_add_test(tests, only_a_progress_thread_runs_handlers_outside_waits);
     tcase_add_test(tests, machine_settings_and_marks_reach_the_rank);

@@ -143,6 +143,14 @@ START_TEST(passes_without_a_mistake) {
 }
 END_TEST
 
+/* Without delays, a rank takes its mail as it does on a GPU. */
+START_TEST(passes_at_full_speed) {
+    mistake = NONE;
+    test_assert_passes(
+        test_real_run(&get, passes[_i], &(struct real_options){BACKEND_HOST, .no_delays = true}));
+}
+END_TEST
+
 /* Timed rounds are not verified, so a mistake has to show in those around them. */
 START_TEST(verifies_the_round_after_the_timed_ones) {
     struct real_timing timing = {.timed_rounds = 3};
@@ -160,5 +168,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, names_each_mistake, 0, G_N_ELEMENTS(failures));
     tcase_add_loop_test(tests, passes_without_a_mistake, 0, G_N_ELEMENTS(passes));
+    tcase_add_loop_test(tests, passes_at_full_speed, 0, G_N_ELEMENTS(passes));
     tcase_add_test(tests, verifies_the_round_after_the_timed_ones);
 }

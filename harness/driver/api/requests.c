@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 /* The operation behind one of this rank's requests. */
-static uint32_t own_operation(cw_context *me, const char *function, cw_request request) {
+static inline uint32_t own_operation(cw_context *me, const char *function, cw_request request) {
     const uint64_t rank = (request >> 32) - 1;
     const uint32_t operation = (uint32_t)request;
     const struct rank_program *owner =
