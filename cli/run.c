@@ -7,6 +7,7 @@
 #include "real/cluster/follower.h"
 #include "real/cluster/leader.h"
 #include "real/measure.h"
+#include "real/network/nic.h"
 #include "report/measurements.h"
 #include "report/report.h"
 
@@ -127,6 +128,17 @@ static void add_measurement(struct session *session, const struct job *job,
     measurement_append_row(session->text, point->size, point->latency_us, point->bandwidth_mbs);
 }
 
+/* A scenario's expectation is about its own machine, and says nothing of one without GPUDirect. */
+static bool missed_gpudirect(const struct record *record) {
+    if (record->expectation.verdict == EXPECT_NOTHING || record_status(record) != EXIT_FINDING ||
+        record->result->findings->len == 0) {
+        return false;
+    }
+    const struct finding *finding = g_ptr_array_index(record->result->findings, 0);
+    return finding->code == CW_ERROR_REGISTRATION &&
+           g_str_has_suffix(finding->message, NIC_NO_DEVICE_MEMORY);
+}
+
 static bool run_resolved(struct session *session, const struct job *job, const struct run *run,
                          GError **error) {
     struct real_options real;
@@ -141,6 +153,11 @@ static bool run_resolved(struct session *session, const struct job *job, const s
         return false;
     }
     struct record *record = record_new(result, run, job->scenario, real.backend);
+    if (missed_gpudirect(record)) {
+        record_free(record);
+        return unavailable(
+            error, "this scenario needs GPUDirect RDMA, and libfabric's provider has no FI_HMEM");
+    }
     record->index = session->records->len;
     record->interrupted = interrupt_requested != 0 && result->verdict == VERDICT_INCOMPLETE;
     g_ptr_array_add(session->records, record);
@@ -312,6 +329,8 @@ int command_run(int argc, char **argv) {
     if (session.cluster == NULL) {
         return run_all(&session);
     }
+    /* mpirun gives its ranks a terminal, wherever its own output goes. */
+    g_setenv("NO_COLOR", "1", FALSE);
     const int status = session.cluster->rank == LEADER ? run_all(&session) : follow(&session);
     cluster_leave(session.cluster, status);
     return status;

@@ -18,6 +18,13 @@ target_compile_definitions(causeway_test_support PUBLIC
   TEST_CPACK="${CMAKE_CPACK_COMMAND}"
   TEST_SANITIZED=$<BOOL:${CAUSEWAY_SANITIZE}>)
 
+# It goes into mpirun, so it has none of the sanitizers.
+add_library(causeway_test_loopback MODULE support/preload/loopback.c)
+target_compile_definitions(causeway_test_loopback PRIVATE _GNU_SOURCE)
+target_link_libraries(causeway_test_loopback PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(causeway_test_loopback PROPERTIES PREFIX "" OUTPUT_NAME loopback)
+add_dependencies(causeway_test_support causeway_test_loopback)
+
 function(causeway_add_suite source)
   string(REGEX REPLACE "(^|/)test_([^/]*)\\.c$" "\\1\\2" name ${source})
   string(MAKE_C_IDENTIFIER test_${name} target)

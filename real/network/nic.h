@@ -6,6 +6,9 @@
 #include "real/network/directory.h"
 #include "real/network/network.h"
 
+/* Why device memory cannot be registered, where the scenario's machine would allow it. */
+#define NIC_NO_DEVICE_MEMORY "it is device memory, and the provider has no FI_HMEM"
+
 /* For a rank that is about to be forked. The launcher frees its own copy with g_free. */
 struct network *nic_new(const struct directory *directory, enum port_reach reach);
 

@@ -4,9 +4,12 @@
 
 #include <dlfcn.h>
 
-/* Otherwise the PSM libraries, merely by being loaded, take over SIGSEGV, SIGINT and SIGTERM. */
 void port_prepare_environment(void) {
+    /* Otherwise the PSM library, merely by being loaded, takes over SIGSEGV, SIGINT and SIGTERM. */
     g_setenv("IPATH_NO_BACKTRACE", "1", FALSE);
+    /* Packets are short, and filling RxM's default pools takes each rank most of its start-up. */
+    g_setenv("FI_OFI_RXM_BUFFER_SIZE", "1024", FALSE);
+    g_setenv("FI_OFI_RXM_MSG_RX_SIZE", "128", FALSE);
 }
 
 const struct port_calls *port_load(GError **error) {

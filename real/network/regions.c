@@ -1,6 +1,7 @@
 #include "real/network/regions.h"
 
 #include "harness/driver/dispatch.h"
+#include "real/network/nic.h"
 #include "real/rank/address_map.h"
 #include "real/rank/gpus.h"
 
@@ -31,8 +32,7 @@ static const char *why_unreachable(const struct wire *wire, const struct area *a
     if (area->origin == AREA_IMPORT) {
         return "it is another rank's device memory";
     }
-    return wire->facts.reaches_devices ? NULL
-                                       : "it is device memory, and the provider has no FI_HMEM";
+    return wire->facts.reaches_devices ? NULL : NIC_NO_DEVICE_MEMORY;
 }
 
 /* A provider's key may be zero, as ours may not. */

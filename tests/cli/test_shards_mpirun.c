@@ -1,12 +1,12 @@
 #include "tests/cli/support_cli.h"
+#include "tests/support/mpirun.h"
 
 START_TEST(mpirun_splits_a_check_by_itself) {
     const char *folder = test_folder();
     test_write_file(folder, "s.yaml", MIXED_SCENARIO);
     g_autoptr(command) launched =
-        COMMAND_IN(folder, "mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "-np", "4",
-                   "--mca", "oob_tcp_if_include", "lo", "--mca", "orte_abort_on_non_zero_status",
-                   "0", TEST_PROGRAM, "check", "s.yaml", "--format=json", "--output=part.json");
+        MPIRUN_IN(folder, 4, "--mca orte_abort_on_non_zero_status 0", TEST_PROGRAM, "check",
+                  "s.yaml", "--format=json", "--output=part.json");
     g_autoptr(command) merged = CAUSEWAY_IN(folder, "merge", "part-1.json", "part-2.json",
                                             "part-3.json", "part-4.json", "--format=json");
     ck_assert_msg(merged->status == 1, "%.999s\n%.999s", launched->err, merged->err);
@@ -16,9 +16,6 @@ START_TEST(mpirun_splits_a_check_by_itself) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    g_autofree char *launcher = g_find_program_in_path("mpirun.openmpi");
-    if (launcher == NULL) {
-        test_skip("Open MPI is not installed");
-    }
+    test_require_mpirun();
     tcase_add_test(tests, mpirun_splits_a_check_by_itself);
 }

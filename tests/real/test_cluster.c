@@ -1,0 +1,116 @@
+/* Runs under mpirun. Its output is JSON only if one rank alone has printed a result. */
+#include "tests/real/support_network.h"
+#include "tests/support/mpirun.h"
+
+#define RUN TEST_PROGRAM, "run", "--backend=host", "--format=json"
+#define MVAPICH RUN, "--protocol=mvapich"
+#define TWO_NODES "--place=0:0,1:0"
+#define THREE_NODES "--place=0:0,1:0,2:0"
+
+static void assert_moved_by(const command *ran, int run, const char *path) {
+    g_autofree char *paths = g_strdup_printf("results.%d.paths", run);
+    ck_assert_msg(command_lists(ran, paths, path), "run %d did not use %s", run, path);
+}
+
+/* The ramp sends each power of two up to its size. */
+static const struct {
+    const char *memory;
+    const char *setting;
+    const char *long_path;
+} sweeps[] = {
+    {"device", "--set=use_gpudirect=0", "net_pipeline"},
+    {"device", "--set=use_gpudirect=1", "net_pipeline"},
+    {"host", "--set=use_gpudirect=0", "rdma_get"},
+};
+
+START_TEST(every_network_path_carries_0_bytes_to_64_mib) {
+    g_autofree char *sends = g_strconcat("--set=send_memory=", sweeps[_i].memory, NULL);
+    g_autofree char *receives = g_strconcat("--set=recv_memory=", sweeps[_i].memory, NULL);
+    g_autoptr(command) ran = MPIRUN_IN(NULL, 2, "", MVAPICH, TWO_NODES, "--workload=ramp",
+                                       "--size=0,64MiB", sends, receives, sweeps[_i].setting);
+    ASSERT_STATUS(ran, 0);
+    assert_moved_by(ran, 1, "eager");
+    assert_moved_by(ran, 1, sweeps[_i].long_path);
+    ck_assert(command_lists(ran, "results.1.marks.reached", "registration refused") == (_i == 1));
+}
+END_TEST
+
+START_TEST(rendezvous_carries_short_and_uneven_messages) {
+    const bool on_host = _i == 1;
+    g_autoptr(command) ran = MPIRUN_IN(NULL, 3, "", MVAPICH, THREE_NODES, "--workload=ring",
+                                       "--size=0,1,1048577", "--set=eager_limit=0",
+                                       on_host ? "--set=send_memory=host" : "--set=producer=async",
+                                       on_host ? "--set=recv_memory=host" : "--set=iterations=2");
+    ASSERT_STATUS(ran, 0);
+    assert_moved_by(ran, 1, on_host ? "rdma_get" : "net_pipeline");
+    assert_moved_by(ran, 2, on_host ? "rdma_get" : "net_pipeline");
+}
+END_TEST
+
+START_TEST(four_nodes_talk_all_to_all) {
+    g_autoptr(command) ran = MPIRUN_IN(NULL, 4, "", MVAPICH, "--place=0:0,1:0,2:0,3:0",
+                                       "--workload=alltoall", "--size=600KiB");
+    ASSERT_STATUS(ran, 0);
+    assert_moved_by(ran, 0, "net_pipeline");
+    ASSERT_CONTAINS(ran->out, "the 4 nodes are emulated: the launcher put them on 1 machine");
+}
+END_TEST
+
+START_TEST(ranks_of_a_node_share_its_memory) {
+    g_autoptr(command) ran = MPIRUN_IN(NULL, 4, "", MVAPICH, "--place=0:0,1:0,0:1,1:1",
+                                       "--workload=alltoall", "--size=100KiB");
+    ASSERT_STATUS(ran, 0);
+    assert_moved_by(ran, 0, "shm_pipeline");
+    assert_moved_by(ran, 0, "net_pipeline");
+}
+END_TEST
+
+START_TEST(the_launcher_gives_the_placement) {
+    g_autoptr(command) ran = MPIRUN_IN(NULL, 3, "", MVAPICH, "--workload=ring");
+    ASSERT_STATUS(ran, 0);
+    ASSERT_CONTAINS(command_string(ran, "results.0.name"), "at 0,1,0");
+
+    g_autoptr(command) contradicted = MPIRUN_IN(NULL, 3, "", MVAPICH, TWO_NODES);
+    ASSERT_STATUS(contradicted, 2);
+    ASSERT_CONTAINS(contradicted->err, "place has 2 ranks, and the launcher started 3");
+}
+END_TEST
+
+static const struct {
+    const char *fate;
+    const char *watchdog;
+    const char *kind;
+    const char *text;
+} endings[] = {
+    {"--set=fate=killed", "--watchdog=30", "crash", "killed by signal 9"},
+    {"--set=fate=stopped", "--watchdog=3", "hang", "rank 2 does not answer the watchdog"},
+    {"--set=fate=parent_killed", "--watchdog=30", "crash", "for rank 2 ended before the run did"},
+    {"--set=fate=parent_stopped", "--watchdog=3", "hang", "rank 2 does not answer the watchdog"},
+};
+
+START_TEST(a_rank_that_dies_or_hangs_ends_the_job_with_a_report) {
+    const char *protocol = TEST_SOURCE_DIR "/tests/real/data/doomed.c";
+    g_autoptr(command) ran = MPIRUN_IN(NULL, 3, "", RUN, "--protocol", protocol, THREE_NODES,
+                                       "--workload=init", endings[_i].fate, endings[_i].watchdog);
+    ck_assert_int_ne(ran->status, 0);
+    ck_assert_str_eq(command_string(ran, "results.0.findings.0.kind"), endings[_i].kind);
+    ck_assert_int_eq(command_integer(ran, "results.0.findings.0.rank"), 2);
+    ASSERT_CONTAINS(command_string(ran, "results.0.findings.0.message"), endings[_i].text);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    test_require_libfabric("tcp");
+    test_require_mpirun();
+    if (!g_file_test(TEST_BUILD_DIR "/mpi-relay", G_FILE_TEST_EXISTS)) {
+        test_skip("this build has no MPI");
+    }
+    tcase_add_loop_test(tests, every_network_path_carries_0_bytes_to_64_mib, 0,
+                        G_N_ELEMENTS(sweeps));
+    tcase_add_loop_test(tests, rendezvous_carries_short_and_uneven_messages, 0, 2);
+    tcase_add_test(tests, four_nodes_talk_all_to_all);
+    tcase_add_test(tests, ranks_of_a_node_share_its_memory);
+    tcase_add_test(tests, the_launcher_gives_the_placement);
+    tcase_add_loop_test(tests, a_rank_that_dies_or_hangs_ends_the_job_with_a_report, 0,
+                        G_N_ELEMENTS(endings));
+}
