@@ -93,6 +93,13 @@ START_TEST(a_race_replays_as_one_though_its_schedule_would_also_hang) {
 }
 END_TEST
 
+START_TEST(pinning_again_does_not_save_a_copy_in_flight) {
+    EXPECT(BAD_ACCESS | RACE, "start0: tell @1 l1 h0\n"
+                              "start1: pin; copy_async host dev0 s3\n"
+                              "h0: unpin; pin\n");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_default_streams_rule_leaves_a_stream_idle);
     tcase_add_test(tests, a_copy_queued_before_a_blocking_one_races_with_it);
@@ -103,4 +110,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_record_on_an_idle_stream_is_work);
     tcase_add_test(tests, a_send_buffer_is_not_the_protocols_to_write);
     tcase_add_test(tests, a_race_replays_as_one_though_its_schedule_would_also_hang);
+    tcase_add_test(tests, pinning_again_does_not_save_a_copy_in_flight);
 }

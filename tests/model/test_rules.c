@@ -394,6 +394,20 @@ START_TEST(work_queued_before_a_nic_write_needs_a_flush) {
 }
 END_TEST
 
+START_TEST(a_rank_that_is_held_now_may_still_send_itself_a_message) {
+    EXPECT(ASSERTION, "start0: tell @0 l0 h0\n"
+                      "start1: tell @1 l0 h1\n"
+                      "h0: load f0 =1; ? fail\n"
+                      "h1: store f1 1; store f1 0; tell @1 l1 h2\n"
+                      "h2: store f0 1\n");
+    EXPECT(PASS, "start0: tell @0 l0 h0\n"
+                 "start1: tell @1 l0 h1\n"
+                 "h0: load f0 =1; ? fail; store f2 1\n"
+                 "h1: wait_flag f2 >=1; tell @1 l1 h2\n"
+                 "h2: store f0 1\n");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_poller_waits_for_a_setter_that_has_not_run);
     tcase_add_test(tests, an_endless_retry_hides_no_other_rank);
@@ -427,4 +441,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_race_with_no_real_schedule_is_not_reported);
     tcase_add_test(tests, relaxed_flags_order_nothing);
     tcase_add_test(tests, work_queued_before_a_nic_write_needs_a_flush);
+    tcase_add_test(tests, a_rank_that_is_held_now_may_still_send_itself_a_message);
 }

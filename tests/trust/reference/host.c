@@ -51,6 +51,7 @@ static bool depends_on_timing(const struct call *call) {
         return call->message.depth != 0;
     case CALL_SHARED_CREATE:
     case CALL_SHARED_ATTACH:
+    case CALL_HOST_REGISTER:
     case CALL_HOST_UNREGISTER:
     case CALL_IPC_OPEN_EVENT:
     case CALL_EVENT_DESTROY:
