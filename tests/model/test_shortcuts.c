@@ -180,8 +180,8 @@ START_TEST(a_shared_stream_leaves_no_way_out_of_a_circle) {
     EXPECT(HANG | TOO_LONG_FOR_REFERENCE, "start0: tell @0 l0 h0\n"
                                           "h0: set c0 0; when_done s1 h2; tell @0 l1 h1\n"
                                           "h1: set c1 0; when_done s1 h3\n"
-                                          "h2: set c2 1\n"
-                                          "h3: is c2 1; ! stop; set c2 0; tell @0 l0 h0\n");
+                                          "h2: store f0 1\n"
+                                          "h3: load f0 =1; ! stop; store f0 0; tell @0 l0 h0\n");
 }
 END_TEST
 
