@@ -1,4 +1,4 @@
-# A message passes through some forty small functions of the shared driver and the rank engine, and
+# A message passes through dozens of small functions of the shared driver and the rank engine, and
 # each call into the CUDA driver evicts them from the processor's cache. GCC can optimise them as
 # one object. That is done once here, so that no program has link-time optimisation to wait for.
 function(causeway_add_message_path)
