@@ -44,7 +44,7 @@ static enum ending search_and_analyse(struct search *search) {
 static enum rung after_exhausting(struct check *check, const struct search *search,
                                   enum rung rung) {
     /* The extra orders of split streams could lead out of a circle that the real ones cannot. */
-    if (search->machine->mode.split_streams && search->saw_cycle) {
+    if (search->machine->mode.split_streams && search->graph.has_cycle) {
         return RUNG_FAST;
     }
     if (rung == RUNG_EXACT && weak_orders_matter(check->study->lessons.weak_orders) &&

@@ -97,6 +97,16 @@ static inline size_t envelope_size(const struct envelope *envelope) {
 /* The harness's own messages wrap an envelope, so lanes carry more than a path may send. */
 #define LANE_MESSAGE_MAX (CW_MESSAGE_MAX + 64U)
 
+/* A message on another path's lane has this id, and is wrapped like this. */
+#define MESSAGE_ID_GUEST UINT32_MAX
+
+struct guest_message {
+    int32_t path;
+    uint32_t id;
+    uint64_t alignment;
+    uint8_t data[CW_MESSAGE_MAX];
+};
+
 struct completion {
     cw_completion_handler handler; /* null for a NIC transfer that wants none */
     int path;

@@ -50,6 +50,14 @@ void dispatch_message(cw_context *me, int path, const cw_message *message) {
         offer_again(me, message);
         return;
     }
+    cw_message unwrapped;
+    if (message->id == MESSAGE_ID_GUEST) {
+        const struct guest_message *guest = message->data;
+        unwrapped = (cw_message){message->peer, message->lane, guest->id, guest->data,
+                                 message->size - offsetof(struct guest_message, data)};
+        path = guest->path;
+        message = &unwrapped;
+    }
     handler_begin(me, path);
     handler_end(me, "on_message", me->run->protocol->paths[path]->on_message(me, message));
 }

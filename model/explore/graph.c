@@ -6,6 +6,7 @@ void graph_clear(struct graph *graph) {
     LIST_FREE(graph->parent_edges);
     LIST_FREE(graph->members);
     LIST_FREE(graph->ends);
+    graph->has_cycle = false;
 }
 
 void graph_add_edge(struct graph *graph, state_id from, const struct outcome *step, state_id to) {

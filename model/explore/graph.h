@@ -20,6 +20,7 @@ struct graph {
     /* Strongly connected components, each after all that it leads to: `members` cut at `ends`. */
     id_list members;
     id_list ends;
+    bool has_cycle;
 };
 
 void graph_clear(struct graph *graph);

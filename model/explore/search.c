@@ -177,7 +177,7 @@ static void revisit(struct pass *pass, state_id state) {
         LIST_LAST(pass->roots).has_exit = true;
         return;
     }
-    pass->search->saw_cycle = true;
+    pass->search->graph.has_cycle = true;
     while (LIST_LAST(pass->roots).state > state) {
         const struct root merged = pass->roots.items[--pass->roots.count];
         LIST_LAST(pass->roots).has_exit |= merged.has_exit;
@@ -253,7 +253,6 @@ static enum ending run_pass(struct search *search, uint64_t patience) {
     struct search_stats *stats = &search->budget->stats;
     stats->passes++;
     stats->transitions = 0;
-    search->saw_cycle = false;
     graph_clear(&search->graph);
     stubborn_begin_pass(&search->stubborn);
     states_init(&pass.states, search->machine, &search->layout);

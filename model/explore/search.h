@@ -29,7 +29,6 @@ struct search {
 
     step_list path;
     struct graph graph;
-    bool saw_cycle;
     bool saw_finish;
     struct stubborn stubborn;
     struct state_layout layout;

@@ -91,8 +91,8 @@ static void tell_event(struct host *host, uint32_t event) {
         struct message_item item;
         blobs_unpack(&world->study->blobs, event, sizeof item, &item);
         world->origin.path = (int)key.b;
-        world_remark(world, STORY_STEP, "handles message %" PRIu32 " from rank %d", item.id,
-                     (int)key.a);
+        world_remark(world, STORY_STEP, "handles %s from rank %d",
+                     phrase_of_message(world->study->run, &item).text, (int)key.a);
     } else if (key.kind == KEY_COMPLETIONS) {
         world_remark(world, STORY_STEP, "handles a completion of %s",
                      phrase_of_stream(world->narration, key.rank, key.a).text);

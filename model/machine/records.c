@@ -54,9 +54,9 @@ static void adjust(struct world *world, struct record record, int amount) {
         world_give_up(world, "more than %d waits for one event are pending", UINT16_MAX / 2);
     }
     state.records[record.number - 1] = (uint16_t)adjusted;
-    /* Nobody asks for the current record of the machine's own events once it is done with. */
+    /* Nobody asks for the current record of a stream's or a queue's event once it is done with. */
     if (adjusted == 0 && state.current == record.number &&
-        study_key(world->study, record.event).b != EVENT_OF_PROTOCOL) {
+        study_key(world->study, record.event).b >= EVENT_OF_STREAM) {
         state.current = 0;
     }
     world_store(world, record.event, &state, sizeof state);

@@ -7,7 +7,8 @@
 
 enum event_use {
     EVENT_OF_PROTOCOL,
-    EVENT_OF_STREAM, /* stands for a stream's work so far */
+    EVENT_OF_ALLOCATION, /* stands for the blocking calls on it that returned early */
+    EVENT_OF_STREAM,     /* stands for a stream's work so far */
     EVENT_OF_HARDWARE_QUEUE,
 };
 

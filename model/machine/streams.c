@@ -302,7 +302,7 @@ bool stream_is_idle(struct host *host, const struct stream *stream) {
     return true;
 }
 
-void stream_await_record(struct host *host, struct record record, const char *what) {
+static void stream_await_record(struct host *host, struct record record, const char *what) {
     struct world *world = host->world;
     if (world->machine->stepwise) {
         host_may_block(host);
@@ -315,6 +315,19 @@ void stream_await_record(struct host *host, struct record record, const char *wh
     if (record.number != 0) {
         record_release(world, record);
         world_acquire(world, KNOWER_HOST, record_holder(world, record), 0);
+    }
+}
+
+void host_hold_record(struct host *host, slot_id event) {
+    const struct record record = record_current(host->world, event);
+    record_hold(host->world, record);
+    host->pause.carry = (uint64_t)record.event << 32 | record.number;
+}
+
+void host_await_held_record(struct host *host, const char *what) {
+    if (host_phase(host)) {
+        const uint64_t carry = host->pause.carry;
+        stream_await_record(host, (struct record){(slot_id)(carry >> 32), (uint32_t)carry}, what);
     }
 }
 

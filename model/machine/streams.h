@@ -45,9 +45,10 @@ bool streams_could_be_busy(struct host *host);
 /* Queueing and running work are what that assumption is checked against. */
 void streams_note_activity(struct world *world, enum knower knower);
 
-/* For a record that the host holds: blocks until it has finished, learns from it and releases it.
- */
-void stream_await_record(struct host *host, struct record record, const char *what);
+/* Within a phase, binds to an event's current record; and then, as a phase, blocks until that has
+ * finished. */
+void host_hold_record(struct host *host, slot_id event);
+void host_await_held_record(struct host *host, const char *what);
 
 /* Starts again on a stepwise machine, unless this is one. */
 void streams_require_queues(struct world *world);

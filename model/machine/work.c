@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-_Static_assert(sizeof(struct work) == 64 + 2 * sizeof(struct view), "struct work has padding");
+_Static_assert(sizeof(struct work) == 72 + 2 * sizeof(struct view), "struct work has padding");
 
 static enum event_use use_of(const struct study *study, const struct work *work) {
     return (enum event_use)study_key(study, work->record.event).b;
@@ -74,6 +74,13 @@ static void run_record(const struct accessor *accessor, const struct work *work)
     }
 }
 
+static void finish_blocking_call(const struct accessor *accessor, struct record record) {
+    if (record.number != 0) {
+        record_finish(accessor->world, record);
+        world_publish(accessor->world, accessor->knower, record_holder(accessor->world, record), 0);
+    }
+}
+
 static bool try_wait(const struct accessor *accessor, const struct work *work) {
     struct world *world = accessor->world;
     if (record_is_pending(world, work->record)) {
@@ -92,10 +99,13 @@ static bool try_work(const struct accessor *accessor, const struct work *work) {
         return true;
     case WORK_COPY:
         payload_copy(accessor, &work->to, &work->from, work->size);
+        finish_blocking_call(accessor, work->record);
+        finish_blocking_call(accessor, work->source_record);
         return true;
     case WORK_MEMSET:
         payload_fill(accessor, CONTENT_FILL, &work->to, work->size,
                      origin_make(FROM_MEMSET, 0, work->value), 0);
+        finish_blocking_call(accessor, work->record);
         return true;
     case WORK_PRODUCE:
         oracle_produce(accessor, work->value);

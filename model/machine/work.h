@@ -23,9 +23,10 @@ struct work {
     uint32_t kind;
     int32_t peer;
     struct birthplace birthplace;
-    struct record record;
-    slot_id completions; /* the queue that WORK_NOTIFY pushes `value` to */
-    uint32_t value;      /* or a memset's, a flag's, or the application's operation */
+    struct record record;        /* on a copy or memset: that of the allocation in `to`, if any */
+    struct record source_record; /* likewise for `from` */
+    slot_id completions;         /* the queue that WORK_NOTIFY pushes `value` to */
+    uint32_t value;              /* or a memset's, a flag's, or the application's operation */
     uint16_t compare;
     uint16_t order;
     struct finished_request request;

@@ -33,7 +33,8 @@ struct ordering {
     LIST(struct script) scripts;
     struct blobs storage;
     struct shadows shadows;
-    id_list accessed_in; /* by zone: the last step that accessed it */
+    id_list accessed_in;   /* by zone: the last step that accessed it */
+    id_list accesses_left; /* by zone, if they were counted */
     struct race race;
 };
 
@@ -193,6 +194,24 @@ static bool note_unordered(struct ordering *ordering, const struct unordered *un
     return false;
 }
 
+static void advance_other_zones(struct ordering *ordering, const struct script *script,
+                                uint32_t *words) {
+    struct shadows *shadows = &ordering->shadows;
+    const uint32_t *accesses_left = ordering->accesses_left.items;
+    for (uint32_t zone = 0; zone < ordering->zones.count; zone++) {
+        if (words[zone] == 0) {
+            continue;
+        }
+        if (accesses_left != NULL && accesses_left[zone] == 0) {
+            words[zone] = 0;
+        } else if (masks_meet(&shadows->masks.items[words[zone]], &script->mask) &&
+                   ordering->accessed_in.items[zone] != shadows->step) {
+            words[zone] = shadows_advance(shadows, words[zone], script->instructions,
+                                          script->instructions + script->count);
+        }
+    }
+}
+
 static bool apply(struct analysis *analysis, const struct outcome *step, uint32_t *words) {
     struct ordering *ordering = (struct ordering *)analysis;
     struct shadows *shadows = &ordering->shadows;
@@ -206,6 +225,9 @@ static bool apply(struct analysis *analysis, const struct outcome *step, uint32_
     shadows_begin_step(shadows);
     for (const struct instruction *next = begin; next < end; next++) {
         const uint32_t zone = next->holder;
+        if (is_access(next->kind) && ordering->accesses_left.items != NULL) {
+            ordering->accesses_left.items[zone]--;
+        }
         if (!is_access(next->kind) || ordering->accessed_in.items[zone] == shadows->step) {
             continue;
         }
@@ -218,12 +240,7 @@ static bool apply(struct analysis *analysis, const struct outcome *step, uint32_
             }
         }
     }
-    for (uint32_t zone = 0; zone < ordering->zones.count; zone++) {
-        if (words[zone] != 0 && masks_meet(&shadows->masks.items[words[zone]], &script->mask) &&
-            ordering->accessed_in.items[zone] != shadows->step) {
-            words[zone] = shadows_advance(shadows, words[zone], begin, end);
-        }
-    }
+    advance_other_zones(ordering, script, words);
     return true;
 }
 
@@ -267,9 +284,21 @@ void ordering_free(struct analysis *analysis) {
     LIST_FREE(ordering->script_numbers);
     LIST_FREE(ordering->scripts);
     LIST_FREE(ordering->accessed_in);
+    LIST_FREE(ordering->accesses_left);
     blobs_clear(&ordering->storage);
     shadows_clear(&ordering->shadows);
     g_free(ordering);
+}
+
+void ordering_expect(struct analysis *analysis, const struct outcome *step) {
+    struct ordering *ordering = (struct ordering *)analysis;
+    const struct script *script = script_of(ordering, step);
+    LIST_RESERVE(ordering->accesses_left, ordering->zones.count);
+    for (uint32_t i = 0; i < script->count; i++) {
+        if (is_access(script->instructions[i].kind)) {
+            LIST_AT(ordering->accesses_left, script->instructions[i].holder)++;
+        }
+    }
 }
 
 struct race ordering_race(const struct analysis *analysis) {
@@ -293,6 +322,9 @@ static bool makes_earlier_access(const struct study *study, const struct outcome
 bool ordering_find_on_path(struct study *study, const step_list *path, struct ordering_scope scope,
                            struct budget *budget, struct path_race *found) {
     struct analysis *analysis = ordering_new(study, path, scope);
+    for (uint32_t i = 0; i < path->count; i++) {
+        ordering_expect(analysis, path->items[i]);
+    }
     found->later = flow_along_path(analysis, path, budget);
     found->race = ordering_race(analysis);
     ordering_free(analysis);

@@ -33,6 +33,10 @@ struct analysis *ordering_new(struct study *study, const step_list *steps,
                               struct ordering_scope scope);
 void ordering_free(struct analysis *analysis);
 
+/* Optional, where each step will be applied a known number of times: call this for every one of
+ * those, and a zone is dropped after its last access. */
+void ordering_expect(struct analysis *analysis, const struct outcome *step);
+
 struct race ordering_race(const struct analysis *analysis);
 
 /* The first race on a path, with the positions of its two steps. */

@@ -32,6 +32,9 @@ static bool find_race(struct machine *machine, const struct graph *graph, const 
     while (!found && !budget_is_spent(budget)) {
         struct analysis *all = ordering_new(
             machine->study, steps, (struct ordering_scope){.strict = strict, .skipped = &cleared});
+        for (uint32_t edge = 1; !graph->has_cycle && edge < graph->edges.count; edge++) {
+            ordering_expect(all, graph->edges.items[edge].step);
+        }
         const uint32_t blamed = flow_merged(all, graph, budget);
         const slot_id object = ordering_race(all).object;
         ordering_free(all);

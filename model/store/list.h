@@ -13,10 +13,11 @@
     }
 
 /* Returns `items` with room for `count` of them; new room is zero. */
-void *list_grow(void *items, size_t item_size, uint32_t count, uint32_t *capacity);
+__attribute__((returns_nonnull)) void *list_grow(void *items, size_t item_size, uint32_t count,
+                                                 uint32_t *capacity);
 
 #define LIST_RESERVE(list, wanted)                                                                 \
-    ((wanted) > (list).capacity                                                                    \
+    ((wanted) > (list).capacity || (list).items == NULL                                            \
          ? (void)((list).items =                                                                   \
                       list_grow((list).items, sizeof *(list).items, (wanted), &(list).capacity))   \
          : (void)0)

@@ -41,6 +41,7 @@ static void take_marked(struct walk *walk, const step_list *steps, uint32_t star
                         const bool *marks, bool wanted) {
     LIST(bool) is_stuck = {0}; /* by source */
     for (uint32_t i = start; i < end && !walk_has_failed(walk); i++) {
+        g_assert(steps->items != NULL);
         const uint32_t source = steps->items[i]->source;
         if (marks[i] == wanted && !LIST_AT(is_stuck, source)) {
             const struct outcome *step = counterpart(walk, steps->items[i]);

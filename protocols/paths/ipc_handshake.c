@@ -12,6 +12,12 @@ struct handshake {
     uint32_t requests;
 };
 
+/* As in a library with one FIFO to each peer, a request goes ahead of the fragments that follow it,
+ * and the answer ahead of their acknowledgements. So one staged message settles the handshake. */
+static cw_status answer(cw_context *me, int peer, uint32_t id) {
+    return cw_send_message_on(me, &cw_path_staged, peer, CW_CHUNKS_ACK_LANE, id, NULL, 0);
+}
+
 static cw_status on_send(cw_context *me, const cw_transfer *send) {
     if (cw_options(me)->no_ipc_handshake || send->peer == cw_rank(me) ||
         !cw_shares_memory(me, send->peer)) {
@@ -21,7 +27,8 @@ static cw_status on_send(cw_context *me, const cw_transfer *send) {
     if (handshake->stage == UNASKED && handshake->requests < REQUESTS_MAX) {
         uint64_t bus_id = 0;
         CW_TRY(cw_own_bus_id(me, &bus_id));
-        CW_TRY(CW_SEND(me, send->peer, 0, REQ, bus_id));
+        CW_TRY(cw_send_message_on(me, &cw_path_staged, send->peer, CW_CHUNKS_READY_LANE, REQ,
+                                  &bus_id, sizeof bus_id));
         handshake->stage = ASKED;
         handshake->requests++;
     }
@@ -39,7 +46,7 @@ static cw_status on_request(cw_context *me, struct handshake *handshake, int pee
     if (cw_own_bus_id(me, &bus_id) != CW_OK) {
         cw_mark(me, "peer not ready");
         handshake->stage = UNASKED;
-        return cw_send_message(me, peer, 0, NOTREADY, NULL, 0);
+        return answer(me, peer, NOTREADY);
     }
     *handshake = (struct handshake){.stage = SETTLED};
     const bool excluded = bus_id == peer_bus_id && cw_options(me)->no_ipc_on_same_gpu;
@@ -49,7 +56,7 @@ static cw_status on_request(cw_context *me, struct handshake *handshake, int pee
         return CW_OK;
     }
     cw_ipc_allow(me, peer);
-    return cw_send_message(me, peer, 0, ACK, NULL, 0);
+    return answer(me, peer, ACK);
 }
 
 static cw_status on_message(cw_context *me, const cw_message *message) {

@@ -2,7 +2,7 @@
 #include <causeway/paths.h>
 
 /* Each kind of message has the lane of its own number, so the checker never has to order them. */
-enum { CLEAR, READY, ACK };
+enum { CLEAR = CW_CHUNKS_CLEAR_LANE, READY = CW_CHUNKS_READY_LANE, ACK = CW_CHUNKS_ACK_LANE };
 
 struct clearance {
     cw_request send;

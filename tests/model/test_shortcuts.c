@@ -137,6 +137,7 @@ END_TEST
 
 START_TEST(setting_sync_memops_waits_for_blocking_calls) {
     EXPECT(PASS, "start0: memset gpu; sync_memops; copy_async pinned gpu s1\n");
+    EXPECT(RACE, "start0: memset_async gpu s0; sync_memops; copy_async pinned gpu s1\n");
 }
 END_TEST
 

@@ -102,7 +102,7 @@ rule "a suspicion with no real schedule goes to the exact search" check.c \
 rule "a suspicion of split streams goes to the search with whole ones" check.c \
     'split_streams ? RUNG_FAST : RUNG_EXACT' 'split_streams ? RUNG_DONE : RUNG_EXACT'
 rule "split streams prove nothing about circles" check.c \
-    'search->machine->mode.split_streams && search->saw_cycle' 'false'
+    'search->machine->mode.split_streams && search->graph.has_cycle' 'false'
 rule "weak orders are checked after the exact search" check.c \
     'rung == RUNG_EXACT && weak_orders_matter' 'false && weak_orders_matter'
 rule "the exact search looks for accesses side by side" explore/search.c \

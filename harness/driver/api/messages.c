@@ -1,26 +1,59 @@
 #include "harness/driver/perform.h"
 
-cw_status cw_send_message(cw_context *me, int peer, uint32_t lane, uint32_t id, const void *data,
-                          size_t size) {
-    require_rank(me, __func__, peer);
-    require_bytes(me, __func__, data, size);
+#include <string.h>
+
+G_STATIC_ASSERT(sizeof(struct guest_message) <= LANE_MESSAGE_MAX);
+
+static void require_message(cw_context *me, const char *function, int peer, uint32_t lane,
+                            uint32_t id, const void *data, size_t size) {
+    require_rank(me, function, peer);
+    require_bytes(me, function, data, size);
     if (lane >= CW_LANES) {
-        context_fail(me, FINDING_MISUSE, "cw_send_message was given lane %u, but lanes are 0 to %u",
+        context_fail(me, FINDING_MISUSE, "%s was given lane %u, but lanes are 0 to %u", function,
                      lane, CW_LANES - 1);
     }
-    const cw_path *path = context_path(me);
-    if (path->on_message == NULL) {
-        context_fail(me, FINDING_MISUSE, "%s sends a message, but has no on_message to take it",
-                     path->name);
+    if (id == MESSAGE_ID_GUEST) {
+        context_fail(me, FINDING_MISUSE, "%s was given the id UINT32_MAX, which is reserved",
+                     function);
     }
+    if (context_path(me)->on_message == NULL) {
+        context_fail(me, FINDING_MISUSE, "%s sends a message, but has no on_message to take it",
+                     context_path(me)->name);
+    }
+}
+
+static cw_status send_on_lane(cw_context *me, int owner, int peer, uint32_t lane, uint32_t id,
+                              const void *data, size_t size) {
     struct call call;
     call_start(&call, CALL_SEND_MESSAGE);
     call.message.peer = peer;
-    call.message.path = me->path;
+    call.message.path = owner;
     call.message.lane = lane;
-    call.message.depth = path->lane_depth[lane];
+    call.message.depth = me->run->protocol->paths[owner]->lane_depth[lane];
     call.message.id = id;
     call.message.data = size > 0 ? data : "";
     call.message.size = size;
     return call_perform(me, &call);
+}
+
+cw_status cw_send_message(cw_context *me, int peer, uint32_t lane, uint32_t id, const void *data,
+                          size_t size) {
+    require_message(me, __func__, peer, lane, id, data, size);
+    return send_on_lane(me, me->path, peer, lane, id, data, size);
+}
+
+cw_status cw_send_message_on(cw_context *me, const cw_path *owner, int peer, uint32_t lane,
+                             uint32_t id, const void *data, size_t size) {
+    require_message(me, __func__, peer, lane, id, data, size);
+    const cw_path *const *paths = me->run->protocol->paths;
+    int host = 0;
+    while (paths[host] != NULL && paths[host] != owner) {
+        host++;
+    }
+    struct guest_message guest = {.path = me->path, .id = id};
+    if (size > 0) {
+        memcpy(guest.data, data, size);
+    }
+    return send_on_lane(me, paths[host] != NULL ? host : me->path, peer, lane, MESSAGE_ID_GUEST,
+                        &guest, offsetof(struct guest_message, data) + size);
 }

@@ -14,6 +14,8 @@
 
 #include <causeway/protocol.h>
 
+enum { CW_CHUNKS_CLEAR_LANE, CW_CHUNKS_READY_LANE, CW_CHUNKS_ACK_LANE };
+
 typedef struct {
     cw_request send;
     cw_request receive;

@@ -9,7 +9,7 @@
 
 /* One way to move bytes. Its cells, lanes, message ids and shared segments are its own. Every
  * handler is optional. What a handler is given is valid until it returns. */
-typedef struct {
+typedef struct cw_path {
     uint32_t version; /* CW_VERSION */
     const char *name;
     const char *summary;

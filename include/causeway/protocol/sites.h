@@ -64,6 +64,7 @@ CW_EXPORT cw_context *cw_at(cw_context *me, const char *file, int line);
 #define cw_stream_set_flag(me, ...) cw_stream_set_flag(CW_HERE(me), __VA_ARGS__)
 #define cw_launch(me, ...) cw_launch(CW_HERE(me), __VA_ARGS__)
 #define cw_send_message(me, ...) cw_send_message(CW_HERE(me), __VA_ARGS__)
+#define cw_send_message_on(me, ...) cw_send_message_on(CW_HERE(me), __VA_ARGS__)
 #define cw_announce(me, ...) cw_announce(CW_HERE(me), __VA_ARGS__)
 #define cw_transfer_of(me, ...) cw_transfer_of(CW_HERE(me), __VA_ARGS__)
 #define cw_complete(me, ...) cw_complete(CW_HERE(me), __VA_ARGS__)

@@ -133,7 +133,10 @@ cw_status rule_sync_memops(struct host *host, struct call *call) {
         return context_refuse(&host->context, CW_ERROR_INVALID_VALUE, "that is not device memory");
     }
     if (found->sync_memops == 0) {
-        stream_drain(host, &default_stream);
+        if (host_phase(host)) {
+            host_hold_record(host, copies_pending_on(host, found->object));
+        }
+        host_await_held_record(host, "a blocking call on that memory");
         struct mapping mapping = *found;
         mapping.sync_memops = true;
         arena_replace(host, &mapping);

@@ -27,6 +27,8 @@ call_rule rule_shared_create, rule_shared_attach, rule_host_register, rule_host_
 /* copies.c */
 call_rule rule_copy, rule_cpu_copy, rule_kernel_copy, rule_memset, rule_inspect;
 
+slot_id copies_pending_on(struct host *host, slot_id object);
+
 /* stream_calls.c */
 call_rule rule_stream_create, rule_stream_destroy, rule_stream_synchronize, rule_stream_query,
     rule_device_synchronize, rule_when_done;
@@ -61,6 +63,8 @@ struct message_item {
     uint32_t id;
     uint8_t data[LANE_MESSAGE_MAX];
 };
+
+struct phrase phrase_of_message(const struct run *run, const struct message_item *item);
 
 /* The running path has moved bytes. */
 void calls_credit_path(struct host *host);

@@ -72,6 +72,18 @@ static void stage_source(struct host *host, const struct stream *stream, struct 
     work->from = staged;
 }
 
+slot_id copies_pending_on(struct host *host, slot_id object) {
+    return world_slot(host->world, KEY_EVENT, host_rank(host), object, EVENT_OF_ALLOCATION);
+}
+
+/* cw_sync_memops waits for a blocking call that has returned early. */
+static struct record leave_pending(struct host *host, const struct view *view) {
+    if (view->memory != CW_DEVICE || (host->call != CALL_COPY && host->call != CALL_MEMSET)) {
+        return (struct record){0};
+    }
+    return record_begin(host->world, copies_pending_on(host, view->object));
+}
+
 static void submit(struct host *host, const struct stream *stream, struct work work,
                    enum copy_rule rule) {
     if (rule == MAY_BLOCK) {
@@ -81,6 +93,10 @@ static void submit(struct host *host, const struct stream *stream, struct work w
         stage_source(host, stream, &work);
     }
     if (host_phase(host)) {
+        if (rule != COMPLETE) {
+            work.record = leave_pending(host, &work.to);
+            work.source_record = leave_pending(host, &work.from);
+        }
         stream_submit(host, stream, work);
     }
     if (rule == COMPLETE) {

@@ -76,15 +76,9 @@ cw_status rule_event_synchronize(struct host *host, struct call *call) {
     if (host_phase(host)) {
         slot_id event = 0;
         CW_TRY(find_event(host, call->event, ORDER_READ, &event));
-        const struct record record = record_current(host->world, event);
-        record_hold(host->world, record);
-        host->pause.carry = (uint64_t)record.event << 32 | record.number;
+        host_hold_record(host, event);
     }
-    if (host_phase(host)) {
-        const uint64_t carry = host->pause.carry;
-        stream_await_record(host, (struct record){(slot_id)(carry >> 32), (uint32_t)carry},
-                            "an event's work");
-    }
+    host_await_held_record(host, "an event's work");
     return CW_OK;
 }
 

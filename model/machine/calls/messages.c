@@ -16,6 +16,16 @@ static void note_message(struct world *world, int peer, size_t size) {
                     (struct fact){.kind = FACT_MESSAGE, .to = {peer, CW_HOST}, .bytes = size});
 }
 
+struct phrase phrase_of_message(const struct run *run, const struct message_item *item) {
+    if (item->id != MESSAGE_ID_GUEST) {
+        return phrase_of("message %" PRIu32, item->id);
+    }
+    struct guest_message guest;
+    memcpy(&guest, item->data, sizeof guest);
+    return phrase_of("the %s path's message %" PRIu32,
+                     protocol_path_name(run->protocol, guest.path), guest.id);
+}
+
 cw_status rule_send_message(struct host *host, struct call *call) {
     struct world *world = host->world;
     const slot_id lane = machine_source(
@@ -39,8 +49,9 @@ cw_status rule_send_message(struct host *host, struct call *call) {
     if (call->message.path == PATH_HARNESS) {
         WORLD_SAY(world, STORY_STEP, "tells rank %d that a send changes paths", call->message.peer);
     } else {
-        WORLD_SAY(world, STORY_STEP, "sends message %" PRIu32 " to rank %d on lane %" PRIu32,
-                  call->message.id, call->message.peer, call->message.lane);
+        WORLD_SAY(world, STORY_STEP, "sends %s to rank %d on lane %" PRIu32,
+                  phrase_of_message(host->context.run, &item).text, call->message.peer,
+                  call->message.lane);
     }
     note_message(world, call->message.peer, call->message.size);
     return CW_OK;
