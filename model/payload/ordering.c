@@ -5,16 +5,13 @@
 
 enum slot_role { IS_ACQUIRED = 1, IS_PUBLISHED = 2, IS_QUEUE = 4, IS_WRITTEN = 8 };
 
-#define SEVERAL UINT32_MAX
-
 struct slot_facts {
     uint32_t roles;
     uint32_t holder; /* 0 if it can pass nothing on */
     uint32_t queue;
-    uint32_t acquirer; /* its one source plus one, or SEVERAL */
 };
 
-/* A list of effects, less those that cannot matter. */
+/* A list of effects, less those that cannot matter, with room for as many again. */
 struct script {
     struct instruction *instructions;
     uint32_t count;
@@ -33,8 +30,10 @@ struct ordering {
     LIST(struct script) scripts;
     struct blobs storage;
     struct shadows shadows;
-    id_list accessed_in;   /* by zone: the last step that accessed it */
-    id_list accesses_left; /* by zone, if they were counted */
+    id_list accessed_in; /* by zone: the last step that accessed it */
+    bool is_counted;
+    id_list accesses_left; /* by zone */
+    id_list acquires_left; /* by holder */
     struct race race;
 };
 
@@ -56,19 +55,14 @@ static bool is_in_scope(const struct ordering *ordering, const struct order_effe
     return !is_skipped && (scope->only == 0 || scope->only == effect->slot);
 }
 
-static void survey_effect(struct ordering *ordering, uint32_t source,
-                          const struct order_effect *effect) {
+static void survey_effect(struct ordering *ordering, const struct order_effect *effect) {
     static const uint32_t roles[ORDER_WRITE + 1] = {
         [ORDER_ACQUIRE] = IS_ACQUIRED,
         [ORDER_PUBLISH] = IS_PUBLISHED,
         [ORDER_PUSH] = IS_PUBLISHED | IS_QUEUE,
         [ORDER_WRITE] = IS_WRITTEN,
     };
-    struct slot_facts *facts = &LIST_AT(ordering->slots, effect->slot);
-    facts->roles |= roles[effect->kind];
-    if (effect->kind == ORDER_ACQUIRE && facts->acquirer != source + 1) {
-        facts->acquirer = facts->acquirer == 0 ? source + 1 : SEVERAL;
-    }
+    LIST_AT(ordering->slots, effect->slot).roles |= roles[effect->kind];
     if (is_access(effect->kind)) {
         LIST_ADD(ordering->zones, (struct zone){effect->slot, effect->start, effect->end});
     } else if ((effect->traits & TRAIT_UNFLUSHED) != 0) {
@@ -127,14 +121,6 @@ static bool translate(const struct ordering *ordering, const struct order_effect
     return facts->holder != 0 || effect->kind == ORDER_SUBMIT;
 }
 
-/* A count's only reader keeps what it learns. Were the count to keep it too, no two chunks of a
- * long transfer would ever be known to the same holders. */
-static bool is_last_use(const struct ordering *ordering, const struct order_effect *effect) {
-    return effect->kind == ORDER_ACQUIRE &&
-           ordering->slots.items[effect->slot].acquirer != SEVERAL &&
-           study_key(ordering->study, effect->slot).kind == KEY_FLAG_COUNT;
-}
-
 static struct script *script_of(struct ordering *ordering, const struct outcome *step) {
     if (LIST_AT(ordering->script_numbers, step->orders) == 0) {
         const struct order_effects effects = order_effects_of(ordering->study, step);
@@ -151,10 +137,6 @@ static struct script *script_of(struct ordering *ordering, const struct outcome 
             script.count++;
             if (kind == ORDER_ACQUIRE || kind == ORDER_POP || kind == ORDER_CLEAR) {
                 mask_add(&script.mask, next->holder);
-            }
-            if (is_last_use(ordering, &effects.items[i])) {
-                script.instructions[script.count++] =
-                    (struct instruction){.kind = ORDER_CLEAR, .holder = next->holder};
             }
         }
         LIST_ADD(ordering->scripts, script);
@@ -194,15 +176,45 @@ static bool note_unordered(struct ordering *ordering, const struct unordered *un
     return false;
 }
 
+static void count_uses(struct ordering *ordering, const struct script *script, int change) {
+    for (uint32_t i = 0; i < script->count; i++) {
+        const struct instruction *instruction = &script->instructions[i];
+        if (is_access(instruction->kind)) {
+            LIST_AT(ordering->accesses_left, instruction->holder) += (uint32_t)change;
+        } else if (instruction->kind == ORDER_ACQUIRE) {
+            LIST_AT(ordering->acquires_left, instruction->holder) += (uint32_t)change;
+            if ((instruction->traits & TRAIT_UNFLUSHED) != 0) {
+                LIST_AT(ordering->acquires_left, instruction->other) += (uint32_t)change;
+            }
+        }
+    }
+}
+
+/* A holder that nobody will ask again forgets everything. Otherwise each request and count of a
+ * long run would leave its mark, and no two accesses would ever have the same knowers. */
+static struct script with_farewells(struct ordering *ordering, struct script script) {
+    const uint32_t count = script.count;
+    count_uses(ordering, &script, -1);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct instruction *use = &script.instructions[i];
+        if ((use->kind == ORDER_ACQUIRE || use->kind == ORDER_PUBLISH) &&
+            LIST_AT(ordering->acquires_left, use->holder) == 0) {
+            script.instructions[script.count++] =
+                (struct instruction){.kind = ORDER_CLEAR, .holder = use->holder};
+            mask_add(&script.mask, use->holder);
+        }
+    }
+    return script;
+}
+
 static void advance_other_zones(struct ordering *ordering, const struct script *script,
                                 uint32_t *words) {
     struct shadows *shadows = &ordering->shadows;
-    const uint32_t *accesses_left = ordering->accesses_left.items;
     for (uint32_t zone = 0; zone < ordering->zones.count; zone++) {
         if (words[zone] == 0) {
             continue;
         }
-        if (accesses_left != NULL && accesses_left[zone] == 0) {
+        if (ordering->is_counted && LIST_AT(ordering->accesses_left, zone) == 0) {
             words[zone] = 0;
         } else if (masks_meet(&shadows->masks.items[words[zone]], &script->mask) &&
                    ordering->accessed_in.items[zone] != shadows->step) {
@@ -215,19 +227,19 @@ static void advance_other_zones(struct ordering *ordering, const struct script *
 static bool apply(struct analysis *analysis, const struct outcome *step, uint32_t *words) {
     struct ordering *ordering = (struct ordering *)analysis;
     struct shadows *shadows = &ordering->shadows;
-    struct script *script = script_of(ordering, step);
-    const struct instruction *begin = script->instructions;
-    const struct instruction *end = begin + script->count;
-    if (script->forgets_all) {
+    struct script script = *script_of(ordering, step);
+    if (ordering->is_counted) {
+        script = with_farewells(ordering, script);
+    }
+    const struct instruction *begin = script.instructions;
+    const struct instruction *end = begin + script.count;
+    if (script.forgets_all) {
         memset(words, 0, ordering->zones.count * sizeof *words);
     }
-    track_queues(script, words);
+    track_queues(&script, words);
     shadows_begin_step(shadows);
     for (const struct instruction *next = begin; next < end; next++) {
         const uint32_t zone = next->holder;
-        if (is_access(next->kind) && ordering->accesses_left.items != NULL) {
-            ordering->accesses_left.items[zone]--;
-        }
         if (!is_access(next->kind) || ordering->accessed_in.items[zone] == shadows->step) {
             continue;
         }
@@ -240,7 +252,7 @@ static bool apply(struct analysis *analysis, const struct outcome *step, uint32_
             }
         }
     }
-    advance_other_zones(ordering, script, words);
+    advance_other_zones(ordering, &script, words);
     return true;
 }
 
@@ -266,7 +278,7 @@ struct analysis *ordering_new(struct study *study, const step_list *steps,
         const struct order_effects effects = order_effects_of(study, steps->items[i]);
         for (size_t j = 0; j < effects.count; j++) {
             if (is_in_scope(ordering, &effects.items[j])) {
-                survey_effect(ordering, steps->items[i]->source, &effects.items[j]);
+                survey_effect(ordering, &effects.items[j]);
             }
         }
     }
@@ -285,6 +297,7 @@ void ordering_free(struct analysis *analysis) {
     LIST_FREE(ordering->scripts);
     LIST_FREE(ordering->accessed_in);
     LIST_FREE(ordering->accesses_left);
+    LIST_FREE(ordering->acquires_left);
     blobs_clear(&ordering->storage);
     shadows_clear(&ordering->shadows);
     g_free(ordering);
@@ -292,13 +305,8 @@ void ordering_free(struct analysis *analysis) {
 
 void ordering_expect(struct analysis *analysis, const struct outcome *step) {
     struct ordering *ordering = (struct ordering *)analysis;
-    const struct script *script = script_of(ordering, step);
-    LIST_RESERVE(ordering->accesses_left, ordering->zones.count);
-    for (uint32_t i = 0; i < script->count; i++) {
-        if (is_access(script->instructions[i].kind)) {
-            LIST_AT(ordering->accesses_left, script->instructions[i].holder)++;
-        }
-    }
+    ordering->is_counted = true;
+    count_uses(ordering, script_of(ordering, step), 1);
 }
 
 struct race ordering_race(const struct analysis *analysis) {

@@ -34,7 +34,7 @@ struct analysis *ordering_new(struct study *study, const step_list *steps,
 void ordering_free(struct analysis *analysis);
 
 /* Optional, where each step will be applied a known number of times: call this for every one of
- * those, and a zone is dropped after its last access. */
+ * those, and each zone and holder is dropped after its last use. */
 void ordering_expect(struct analysis *analysis, const struct outcome *step);
 
 struct race ordering_race(const struct analysis *analysis);
