@@ -41,8 +41,12 @@ static bool has_mr_mode(const struct port *port, int mode) {
 static bool open_completions(struct port *port, char *problem) {
     struct fi_cq_attr attributes = {.format = FI_CQ_FORMAT_MSG, .wait_obj = FI_WAIT_FD};
     if (fi_cq_open(port->domain, &attributes, &port->completions, NULL) == 0) {
-        return TRY(fi_control, &port->completions->fid, FI_GETWAIT, &port->wait_fd);
+        if (fi_control(&port->completions->fid, FI_GETWAIT, &port->wait_fd) == 0) {
+            return true;
+        }
+        fi_close(&port->completions->fid);
     }
+    port->wait_fd = -1;
     attributes.wait_obj = FI_WAIT_NONE;
     return TRY(fi_cq_open, port->domain, &attributes, &port->completions, NULL);
 }
@@ -62,7 +66,7 @@ static bool open_endpoint(struct port *port, struct port_address *address, char 
 }
 
 static struct port *open_port(enum port_reach reach, struct port_facts *facts, char *problem) {
-    struct port port = {.info = offer_choose(reach, problem), .wait_fd = -1};
+    struct port port = {.info = offer_choose(reach, problem)};
     if (port.info == NULL || !open_endpoint(&port, &facts->address, problem)) {
         return NULL;
     }
