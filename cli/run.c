@@ -266,6 +266,7 @@ static struct run *resolve_for_leader(unsigned number, struct real_options *real
 
 static int follow(struct session *session) {
     g_autoptr(GError) error = NULL;
+    interrupt_catch();
     return follower_serve(session->cluster, resolve_for_leader, session, &error) ? EXIT_PASS
                                                                                  : cli_fail(error);
 }

@@ -10,6 +10,7 @@ struct follower {
     struct real_options options;
     struct stage stage;
     struct children *children;
+    bool has_resigned;
 };
 
 static void tell_leader(struct follower *follower, const struct parcel *parcel) {
@@ -63,6 +64,15 @@ static void start(struct follower *follower, const struct memory_handle *handle)
     }
 }
 
+/* It stays meanwhile: mpirun kills the others as soon as one has gone, before rank 0 can report. */
+static void resign_if_interrupted(struct follower *follower) {
+    const volatile sig_atomic_t *interrupted = follower->options.interrupted;
+    if (interrupted != NULL && *interrupted != 0 && !follower->has_resigned) {
+        follower->has_resigned = true;
+        tell_leader(follower, &(struct parcel){.kind = PARCEL_LOST});
+    }
+}
+
 /* True once the leader says to stop. */
 static bool obey(struct follower *follower) {
     struct courier *courier = &follower->cluster->courier;
@@ -80,6 +90,7 @@ static bool obey(struct follower *follower) {
                 directory_hear(follower->stage.directory, &parcel.report);
             }
         }
+        resign_if_interrupted(follower);
         children_poll(follower->children, POLL_MS);
     }
     return false;

@@ -25,7 +25,7 @@ enum parcel_kind {
     PARCEL_REFUSAL, /* number: the exit status; text: why */
     PARCEL_DEATH,   /* number: the wait status of the forked rank */
     PARCEL_STOPPED,
-    PARCEL_LOST, /* from a relay whose process has ended */
+    PARCEL_LOST, /* from a process that was told to end, or from its relay once it has */
 
     PARCEL_REPORT, /* report: to the leader, which passes on the ranks' addresses */
 };

@@ -89,8 +89,11 @@ static const struct {
 };
 
 START_TEST(a_rank_that_dies_or_hangs_ends_the_job_with_a_report) {
+    /* How long rank 0 has to report, once mpirun has seen one of its own processes die. */
+    const bool mpirun_sees_it = g_str_has_suffix(endings[_i].fate, "parent_killed");
+    const char *grace = mpirun_sees_it ? "--mca odls_base_sigkill_timeout 5" : "";
     const char *protocol = TEST_SOURCE_DIR "/tests/real/data/doomed.c";
-    g_autoptr(command) ran = MPIRUN_IN(NULL, 3, "", RUN, "--protocol", protocol, THREE_NODES,
+    g_autoptr(command) ran = MPIRUN_IN(NULL, 3, grace, RUN, "--protocol", protocol, THREE_NODES,
                                        "--workload=init", endings[_i].fate, endings[_i].watchdog);
     ck_assert_int_ne(ran->status, 0);
     ck_assert_str_eq(command_string(ran, "results.0.findings.0.kind"), endings[_i].kind);
