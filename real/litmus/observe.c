@@ -88,8 +88,16 @@ static bool observe(const struct litmus_session *session, struct launch *launch,
         conclude_all(launch, LITMUS_INTERRUPTED, NULL);
         return true;
     }
-    struct result *result = run_launch(session, launch, error);
+    GError *failure = NULL;
+    struct result *result = run_launch(session, launch, &failure);
+    if (result == NULL && launch->rows[0]->test->needs == LITMUS_NIC &&
+        failure->code == EXIT_UNAVAILABLE) {
+        conclude_all(launch, LITMUS_SKIPPED, failure->message);
+        g_error_free(failure);
+        return true;
+    }
     if (result == NULL) {
+        g_propagate_error(error, failure);
         return false;
     }
     const bool concluded = conclude(launch, result);

@@ -49,6 +49,14 @@ START_TEST(says_that_mpi_is_missing) {
 }
 END_TEST
 
+START_TEST(litmus_skips_the_tests_of_the_nic) {
+    g_autofree char *program = install_bare();
+    g_autoptr(command) ran = COMMAND_IN(NULL, program, "litmus", "--backend=host", "--rounds=1");
+    ASSERT_STATUS(ran, 0);
+    ASSERT_CONTAINS(ran->out, "skipped: several nodes and the NIC calls need libfabric");
+}
+END_TEST
+
 START_TEST(neither_is_loaded_for_one_node) {
     g_autoptr(command) ran = COMMAND_IN(NULL, "env", "LD_DEBUG=files", TEST_PROGRAM, RUN);
     ASSERT_STATUS(ran, 0);
@@ -62,5 +70,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, one_node_and_the_checker_need_neither);
     tcase_add_loop_test(tests, says_that_libfabric_is_missing, 0, 2);
     tcase_add_test(tests, says_that_mpi_is_missing);
+    tcase_add_test(tests, litmus_skips_the_tests_of_the_nic);
     tcase_add_test(tests, neither_is_loaded_for_one_node);
 }
