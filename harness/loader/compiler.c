@@ -8,11 +8,14 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+/* The checker can catch exit, and so keep its schedule, but not the ways round it. */
+#define EXITS_ARE_CAUGHT "-D_exit=exit -D_Exit=exit -Dquick_exit=exit"
+
 /* Unoptimised code compiles soonest, and gdb can see all of it. */
 #define BUILD_OPTIONS                                                                              \
     "-shared -fPIC -O0 -g -pipe -fvisibility=hidden -fstack-protector-strong -Wall "               \
     "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types "                    \
-    "-Werror=return-type -Wl,-z,now -Wl,-z,relro"
+    "-Werror=return-type -Wl,-z,now -Wl,-z,relro " EXITS_ARE_CAUGHT
 
 /* Makes struct padding the same each time. The first that the compiler knows is used. */
 #define ZERO_LOCALS "-ftrivial-auto-var-init"

@@ -118,7 +118,10 @@ bool machine_is_quiet(const struct machine *machine) {
 bool machine_has_finished(const struct machine *machine) {
     for (uint32_t i = 0; i < machine->sources.count; i++) {
         const struct source *source = &machine->sources.items[i];
-        if (source->key.kind == KEY_FINALIZE && machine->values.items[source->slot] == 0) {
+        const enum key_kind kind = source->key.kind;
+        const bool is_set = machine->values.items[source->slot] != 0;
+        /* Work that on_finalize queued must be able to run too. */
+        if (kind == KEY_FINALIZE ? !is_set : is_set && (kind == KEY_STREAM || kind == KEY_NIC)) {
             return false;
         }
     }

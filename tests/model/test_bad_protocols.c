@@ -31,7 +31,8 @@
     "    return cw_complete(me, in->request);\n"                                                   \
     "}\n"                                                                                          \
     "static const cw_path path = {.version = CW_VERSION, .name = \"mine\", .on_init = on_init,\n"  \
-    "    .on_send = on_send, .on_match = on_match, .on_message = on_message};\n"                   \
+    "    .on_send = on_send, .on_match = on_match, .on_message = on_message,\n"                    \
+    "#ifdef FINALIZE\n    .on_finalize = FINALIZE\n#endif\n};\n"                                   \
     "CW_PROTOCOL(mine) = {.version = CW_VERSION, .name = \"mine\", .paths = CW_PATHS(&path)};\n"
 
 struct mistake {
@@ -45,6 +46,7 @@ static const struct mistake mistakes[] = {
     {FINDING_CRASH, "", "", "*(volatile int *)(uintptr_t)match->header_size = 1;"},
     {FINDING_CRASH, "abort", "", "abort();"},
     {FINDING_CRASH, "exit", "", "exit(0);"},
+    {FINDING_CRASH, "called exit", "", "_Exit(0);"},
     {FINDING_CRASH, "",
      "static int dig(volatile int *above) { int here = *above; return here ? 0 : dig(&here) + 1; }",
      "volatile int top = 0; dig(&top);"},
@@ -64,6 +66,14 @@ static const struct mistake mistakes[] = {
      "CW_STATE(me, struct keeper, 0)->kept = in;"},
     {FINDING_MISUSE, "pointer", "struct keeper { volatile int *kept; };",
      "volatile int local = 0; CW_STATE(me, struct keeper, 0)->kept = &local;"},
+    {FINDING_HANG, "stuck in a wait",
+     "#define FINALIZE wait_in_vain\n"
+     "static cw_status wait_in_vain(cw_context *me) {\n"
+     "    const cw_ptr flag = CW_VIEW(me, struct setup, 0)->slot + 32;\n"
+     "    CW_TRY(cw_host_register(me, flag, 4));\n"
+     "    return cw_stream_wait_flag(me, 0, flag, CW_AT_LEAST, 1, CW_ACQUIRE);\n"
+     "}",
+     ""},
     {FINDING_MISUSE, "malloc", "", "void *volatile heap = malloc(8); (void)heap;"},
     {FINDING_MISUSE, "time", "", "if (time(NULL) == 0) return CW_ERROR_INVALID_VALUE;"},
     {FINDING_MISUSE, "CW_POLL_UNTIL", "",

@@ -135,6 +135,20 @@ START_TEST(a_sync_covers_only_what_was_queued_before_it) {
 }
 END_TEST
 
+START_TEST(a_wait_learns_only_what_its_own_count_released) {
+    EXPECT(RACE, "start0: store f0 1; cpu_copy shared0 pinned; store f0 2\n"
+                 "start1: wait_flag f0 >=1; cpu_copy pinned shared0\n");
+    EXPECT(PASS, "start0: store f0 1; cpu_copy shared0 pinned; store f0 2\n"
+                 "start1: wait_flag f0 >=2; cpu_copy pinned shared0\n");
+}
+END_TEST
+
+START_TEST(a_flag_that_falls_again_is_no_counter) {
+    EXPECT(HANG, "start0: store f0 1; wait_flag f1 >=1; store f0 0\n"
+                 "start1: store f1 1; wait_flag f0 >=1\n");
+}
+END_TEST
+
 START_TEST(setting_sync_memops_waits_for_blocking_calls) {
     EXPECT(PASS, "start0: memset gpu; sync_memops; copy_async pinned gpu s1\n");
     EXPECT(RACE, "start0: memset_async gpu s0; sync_memops; copy_async pinned gpu s1\n");
@@ -227,6 +241,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_message_knows_nothing_of_those_behind_it);
     tcase_add_test(tests, a_store_replaces_what_a_flag_passed_on);
     tcase_add_test(tests, a_sync_covers_only_what_was_queued_before_it);
+    tcase_add_test(tests, a_wait_learns_only_what_its_own_count_released);
+    tcase_add_test(tests, a_flag_that_falls_again_is_no_counter);
     tcase_add_test(tests, setting_sync_memops_waits_for_blocking_calls);
     tcase_add_test(tests, schedules_that_meet_keep_only_what_all_of_them_know);
     tcase_add_test(tests, data_is_checked_in_every_order);
