@@ -1,5 +1,5 @@
-# Both fixes together, among four peers whose twelve handshakes all cross.
-version: 1
+schema: 1
+summary: Both fixes hold among four peers, whose twelve handshakes all cross.
 protocol: smcuda
 topology: dgx1-v100
 place: 0,1,2,3
