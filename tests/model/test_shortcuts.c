@@ -143,6 +143,15 @@ START_TEST(a_wait_learns_only_what_its_own_count_released) {
 }
 END_TEST
 
+/* The search runs h1 last, when the count is there already and it need not wait. */
+START_TEST(a_handler_that_need_not_wait_now_might_have) {
+    EXPECT(HANG, "start0: tell @1 l0 h3; tell @0 l1 h2; tell @0 l2 h1\n"
+                 "h1: wait_flag f0 >=1\n"
+                 "h2: tell @1 l0 h3\n"
+                 "h3: count c0 2; ? store f0 1\n");
+}
+END_TEST
+
 START_TEST(a_flag_that_falls_again_is_no_counter) {
     EXPECT(HANG, "start0: store f0 1; wait_flag f1 >=1; store f0 0\n"
                  "start1: store f1 1; wait_flag f0 >=1\n");
@@ -242,6 +251,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_store_replaces_what_a_flag_passed_on);
     tcase_add_test(tests, a_sync_covers_only_what_was_queued_before_it);
     tcase_add_test(tests, a_wait_learns_only_what_its_own_count_released);
+    tcase_add_test(tests, a_handler_that_need_not_wait_now_might_have);
     tcase_add_test(tests, a_flag_that_falls_again_is_no_counter);
     tcase_add_test(tests, setting_sync_memops_waits_for_blocking_calls);
     tcase_add_test(tests, schedules_that_meet_keep_only_what_all_of_them_know);

@@ -87,7 +87,6 @@ rule "a use of memory is a read of its lifetime" machine/payload.c \
 rule "a use of a mapping is a read of its lifetime" machine/payload.c \
     'lifetime_use(world, accessor->knower, accessor->agent, view->guard);' ''
 
-# What only spares the exact search
 rule "a message carries its sender's knowledge" machine/world.c \
     'world_order(world, ORDER_PUSH, knower, queue, 0);' \
     'world_order(world, ORDER_PUSH, KNOWER_NOBODY, queue, 0);'
@@ -122,13 +121,9 @@ rule "a flag that does not count up is no counter" machine/flags.c \
 rule "a free that meets pending work may wait for it" machine/calls/allocation.c \
     'streams_could_be_busy(host)' 'host->world->machine->mode.fine'
 
-# No script is known to need these. Each has, last, the rule that is thought to cover for it.
 rule "a new enabler forces another pass" explore/footprints.c \
-    'resource->was_awaited && uses_change(added)' 'false' \
-    "a second changer conflicts with the first, which forces one too"
+    'resource->was_awaited && uses_change(added)' 'false'
 rule "every source reads its rank's lock from creation" explore/footprints.c \
-    'learn_new_sources(footprints);' '' \
-    "a source that never gets to read it is part of a hang, which is reported"
+    'learn_new_sources(footprints);' ''
 rule "a handler that may block writes its rank's lock" machine/host.c \
-    'world_touch(host->world, host->world->source.lock, USE_WRITE);' '' \
-    "it also races with what it waits for, so it is seen to block in some order"
+    'world_touch(host->world, host->world->source.lock, USE_WRITE);' ''

@@ -1,0 +1,74 @@
+/* Rules of the learned tables that other rules usually cover for, so that no protocol shows them.
+ */
+#include "harness/scenario/scenario.h"
+#include "model/explore/footprints.h"
+#include "tests/support/suite.h"
+
+static struct run *run;
+static struct machine *machine;
+static struct footprints footprints;
+
+static void begin(void) {
+    g_autoptr(GError) error = NULL;
+    struct scenario *scenario = scenario_new();
+    scenario_choose(scenario, SCENARIO_PROTOCOL, "pipeline");
+    run = scenario_resolve(scenario, &error);
+    ASSERT_NO_ERROR(error);
+    scenario_free(scenario);
+    machine = machine_new(study_new(run), (struct mode){0});
+    footprints_init(&footprints, machine);
+}
+
+static void end(void) {
+    struct study *study = machine->study;
+    footprints_clear(&footprints);
+    machine_free(machine);
+    study_free(study);
+    run_free(run);
+}
+
+static uint32_t add_lane(uint64_t lane) {
+    const slot_id slot = machine_source(machine, (struct key){.kind = KEY_LANE, .c = lane});
+    return machine_source_number(machine, slot);
+}
+
+static struct move learn(uint32_t source, struct touch touch) {
+    struct move move = {.touches = blobs_intern(&machine->study->blobs, &touch, sizeof touch)};
+    footprints_learn(&footprints, source, &move);
+    return move;
+}
+
+START_TEST(a_new_enabler_forces_another_pass) {
+    begin();
+    const uint32_t pusher = add_lane(0);
+    const slot_id ignored = machine->sources.items[add_lane(1)].slot;
+    const slot_id awaited = machine->sources.items[add_lane(2)].slot;
+    LIST_AT(footprints.resources, awaited).was_awaited = true;
+    learn(pusher, (struct touch){ignored, USE_PUSH});
+    ck_assert(!footprints.grew);
+    learn(pusher, (struct touch){awaited, USE_PUSH});
+    ck_assert(footprints.grew);
+    end();
+}
+END_TEST
+
+START_TEST(a_handler_that_never_ran_is_a_rival_of_one_that_blocks) {
+    begin();
+    const uint32_t blocker = add_lane(0);
+    const uint32_t newcomer = add_lane(1);
+    const struct move move =
+        learn(blocker, (struct touch){machine->sources.items[blocker].lock, USE_WRITE});
+    const struct users rivals = footprints_rivals(&footprints, &move);
+    bool is_rival = false;
+    for (uint32_t i = 0; i < rivals.count; i++) {
+        is_rival = is_rival || rivals.items[i].source == newcomer;
+    }
+    ck_assert(is_rival);
+    end();
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_new_enabler_forces_another_pass);
+    tcase_add_test(tests, a_handler_that_never_ran_is_a_rival_of_one_that_blocks);
+}
