@@ -41,15 +41,15 @@ rule "a step ends before a send on a bounded lane" machine/calls/messages.c \
     'host_be_visible(host);' ''
 rule "taking from a bounded lane is visible" machine/actors.c \
     'world->committed = true;' ''
-rule "a step ends before a stream query" machine/streams.c \
+rule "a step ends before a stream query" machine/draining.c \
     'host_be_visible(host);' ''
 rule "a step ends before an event query" machine/calls/events.c \
     'host_be_visible(host);' ''
 rule "what ranks contend for is learned" machine/host.c \
     'LIST_AT(world->study->lessons.contended, contention)' 'false'
-rule "a poll may find work unfinished" machine/streams.c \
-    'has_work(host->world, queue)' 'false'
-rule "a free may synchronize" machine/streams.c \
+rule "a poll may find work unfinished" machine/draining.c \
+    'stream_has_work(host->world, queue)' 'false'
+rule "a free may synchronize" machine/draining.c \
     'world_choose(host->world, 2) == 1' 'false'
 rule "a polling loop forgets its failed rounds" machine/calls/backend.c \
     'host->answers.count = host->poll_calls;' ''
@@ -87,6 +87,7 @@ rule "a use of memory is a read of its lifetime" machine/payload.c \
 rule "a use of a mapping is a read of its lifetime" machine/payload.c \
     'lifetime_use(world, accessor->knower, accessor->agent, view->guard);' ''
 
+# What only spares the exact search
 rule "a message carries its sender's knowledge" machine/world.c \
     'world_order(world, ORDER_PUSH, knower, queue, 0);' \
     'world_order(world, ORDER_PUSH, KNOWER_NOBODY, queue, 0);'
@@ -121,6 +122,7 @@ rule "a flag that does not count up is no counter" machine/flags.c \
 rule "a free that meets pending work may wait for it" machine/calls/allocation.c \
     'streams_could_be_busy(host)' 'host->world->machine->mode.fine'
 
+# Rules that others usually cover for
 rule "a new enabler forces another pass" explore/footprints.c \
     'resource->was_awaited && uses_change(added)' 'false'
 rule "every source reads its rank's lock from creation" explore/footprints.c \
