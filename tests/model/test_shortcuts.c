@@ -145,10 +145,9 @@ END_TEST
 
 /* The search runs h1 last, when the count is there already and it need not wait. */
 START_TEST(a_handler_that_need_not_wait_now_might_have) {
-    EXPECT(HANG, "start0: tell @1 l0 h3; tell @0 l1 h2; tell @0 l2 h1\n"
+    EXPECT(HANG, "start0: tell @0 l0 h2; tell @0 l1 h1\n"
                  "h1: wait_flag f0 >=1\n"
-                 "h2: tell @1 l0 h3\n"
-                 "h3: count c0 2; ? store f0 1\n");
+                 "h2: store f0 1\n");
 }
 END_TEST
 
