@@ -10,7 +10,6 @@
 enum { MAX_LEVELS_BELOW_PREFIX = 2 };
 
 struct locations {
-    char *binary;
     char *prefix;
     char *data;
     char *include;
@@ -49,8 +48,8 @@ static char *find_prefix(const char *binary_directory) {
 static void *find_locations(void *unused) {
     (void)unused;
     static struct locations found;
-    found.binary = find_binary_directory();
-    found.prefix = find_prefix(found.binary);
+    g_autofree char *binary = find_binary_directory();
+    found.prefix = find_prefix(binary);
     if (found.prefix != NULL) {
         found.data = g_build_filename(found.prefix, "share", "causeway", NULL);
         found.include = g_build_filename(found.prefix, "include", NULL);
@@ -72,10 +71,6 @@ const char *locations_data_directory(void) {
 
 const char *locations_include_directory(void) {
     return locations()->include;
-}
-
-const char *locations_binary_directory(void) {
-    return locations()->binary;
 }
 
 const char *locations_prefix(void) {

@@ -9,9 +9,6 @@ const char *locations_data_directory(void);
 /* Holds causeway/protocol.h: PREFIX/include, or the source tree's include/. */
 const char *locations_include_directory(void);
 
-/* The directory of the program or library that this code is part of. */
-const char *locations_binary_directory(void);
-
 /* The installation prefix, or null in a build tree. */
 const char *locations_prefix(void);
 

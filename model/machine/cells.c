@@ -2,6 +2,7 @@
 
 #include "harness/driver/transfer.h"
 #include "model/machine/host.h"
+#include "model/machine/spaces.h"
 
 #include <sys/mman.h>
 
@@ -71,19 +72,13 @@ static uint32_t intern_type(struct host *host, const struct cell_name *name, siz
     return type;
 }
 
-/* Derived from the name alone, so that addresses and handles are the same in every schedule. */
-static uint32_t owner_of(const struct study *study, uint32_t type, uint64_t index) {
-    const uint64_t hash =
-        XXH3_64bits_withSeed(&index, sizeof index, study->type_facts.items[type].hash);
-    return OWNER_FIRST_CELL + (uint32_t)(hash % ((1U << OWNER_BITS) - OWNER_FIRST_CELL));
-}
-
 void *cells_fetch(struct host *host, const struct cell_name *name, size_t size, bool read_only) {
     struct world *world = host->world;
     struct cells *cells = &host->cells;
     const uint32_t type = intern_type(host, name, size);
     if (host->owner == OWNER_NO_CELL && !read_only && name->path != PATH_HARNESS) {
-        host->owner = owner_of(world->study, type, name->index);
+        /* From the name alone, so that addresses and handles are the same in every schedule. */
+        host->owner = arena_for(name->index, world->study->type_facts.items[type].hash);
     }
     const slot_id slot = world_slot(world, KEY_CELL, host_rank(host), type, name->index);
     for (uint32_t i = cells->fetched.count; i > 0; i--) {
