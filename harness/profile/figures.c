@@ -46,8 +46,29 @@ const char *const figure_names[] = {
     [FIGURE_CONTEXT_SWITCH_US] = "context_switch_us",
     [FIGURE_INLINE_H2D_BYTES] = "inline_h2d_bytes",
     [FIGURE_INLINE_D2H_BYTES] = "inline_d2h_bytes",
+    [FIGURE_INLINE_US] = "inline_us",
+    [FIGURE_INLINE_GBS] = "inline_gbs",
+    [FIGURE_INLINE_BUSY_BYTES] = "inline_busy_bytes",
+    [FIGURE_TIME_SLICE_US] = "time_slice_us",
+    [FIGURE_CACHED_BYTES] = "cached_bytes",
+    [FIGURE_CPU_CACHED_GBS] = "cpu_cached_gbs",
+    [FIGURE_H2D_CACHED_GBS] = "h2d_cached_gbs",
     [FIGURE_COUNT] = NULL,
 };
+
+bool figure_is_rate(enum figure figure) {
+    return g_str_has_suffix(figure_names[figure], "_gbs");
+}
+
+double profile_time_us(const struct profile *profile, enum figure rate, uint64_t bytes) {
+    return (double)bytes / profile->figures[rate] / 1000;
+}
+
+double profile_latency_on_gpu_us(const struct profile *profile, enum figure latency) {
+    const double *figures = profile->figures;
+    const enum figure call = latency == FIGURE_KERNEL_US ? FIGURE_LAUNCH_US : FIGURE_ENQUEUE_US;
+    return MAX(0, figures[latency] - figures[call] - figures[FIGURE_NOTICE_US]);
+}
 
 static void write_section(GString *text, const struct profile *profile, bool measured) {
     bool is_open = false;

@@ -6,9 +6,11 @@
 #include "harness/names.h"
 #include "harness/scenario/document.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_FILE_BYTES = 1 << 20 };
+enum { HOPPER_INLINE_BUSY_BYTES = 1024, HOPPER_TIME_SLICE_US = 2100 };
 
 enum key { KEY_VERSION, KEY_SUMMARY, KEY_BASE, KEY_MEASURED, KEY_ASSUMED, KEY_COUNT };
 
@@ -52,7 +54,7 @@ static bool read_figure(struct reader *reader, const char *name, const char *tex
     }
     char *end = NULL;
     double value = g_ascii_strtod(text, &end);
-    double least = g_str_has_suffix(figure_names[figure], "_gbs") ? 0.001 : 0;
+    double least = figure_is_rate((enum figure)figure) ? 0.001 : 0;
     if (end == text || *end != '\0' || !(value >= least && value <= 1e9)) {
         return bad_input(error, "%s must be a plain number from %g to 1e9, not '%s'",
                          figure_names[figure], least, text);
@@ -81,16 +83,22 @@ static bool read_section(struct reader *reader, const struct node *section, bool
     return true;
 }
 
+static struct profile *load_as_written(const char *name_or_path, GError **error);
+
 /* What was measured on another machine is only assumed of this one. */
 static bool fill_from_base(struct reader *reader, const struct node *base_name, GError **error) {
     if (base_name == NULL) {
         for (int figure = 0; figure < FIGURE_COUNT; figure++) {
-            if (!reader->given[figure]) {
+            if (reader->given[figure]) {
+                continue;
+            }
+            if (figure < FIGURE_INLINE_US) {
                 return bad_input(error,
                                  "%s: %s is missing; give it, or name a shipped profile as "
                                  "`base`",
                                  reader->path, figure_names[figure]);
             }
+            reader->profile->figures[figure] = NAN;
         }
         return true;
     }
@@ -99,7 +107,7 @@ static bool fill_from_base(struct reader *reader, const struct node *base_name, 
     if (!names_parse((const char *const *)names, "base", text_of(base_name), &index, error)) {
         return blame(reader, base_name, error);
     }
-    struct profile *base = profile_load(names[index], error);
+    struct profile *base = load_as_written(names[index], error);
     if (base == NULL) {
         return false;
     }
@@ -153,7 +161,8 @@ static struct profile *read_file(const char *name, const char *path, GError **er
     return reader.profile;
 }
 
-struct profile *profile_load(const char *name_or_path, GError **error) {
+/* An optional figure that neither the file nor its base gives is not a number. */
+static struct profile *load_as_written(const char *name_or_path, GError **error) {
     g_auto(GStrv) names = profile_shipped_names();
     int shipped = names_find((const char *const *)names, name_or_path);
     if (shipped >= 0) {
@@ -166,6 +175,25 @@ struct profile *profile_load(const char *name_or_path, GError **error) {
         return NULL;
     }
     return read_file(name_or_path, name_or_path, error);
+}
+
+static void assume(double *figure, double value) {
+    *figure = isnan(*figure) ? value : *figure;
+}
+
+struct profile *profile_load(const char *name_or_path, GError **error) {
+    struct profile *profile = load_as_written(name_or_path, error);
+    if (profile != NULL) {
+        double *figures = profile->figures;
+        assume(&figures[FIGURE_INLINE_US], figures[FIGURE_H2D_US]);
+        assume(&figures[FIGURE_INLINE_GBS], figures[FIGURE_CPU_COPY_GBS]);
+        assume(&figures[FIGURE_INLINE_BUSY_BYTES], HOPPER_INLINE_BUSY_BYTES);
+        assume(&figures[FIGURE_TIME_SLICE_US], HOPPER_TIME_SLICE_US);
+        assume(&figures[FIGURE_CACHED_BYTES], 0);
+        assume(&figures[FIGURE_CPU_CACHED_GBS], figures[FIGURE_CPU_COPY_GBS]);
+        assume(&figures[FIGURE_H2D_CACHED_GBS], figures[FIGURE_H2D_GBS]);
+    }
+    return profile;
 }
 
 struct profile *profile_choose(const char *name_or_path, const struct topology *topology,

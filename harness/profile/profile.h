@@ -52,11 +52,21 @@ enum figure {
     FIGURE_CONTEXT_SWITCH_US,
     FIGURE_INLINE_H2D_BYTES,
     FIGURE_INLINE_D2H_BYTES,
+    /* A file may leave these out. */
+    FIGURE_INLINE_US,
+    FIGURE_INLINE_GBS,
+    FIGURE_INLINE_BUSY_BYTES,
+    FIGURE_TIME_SLICE_US,
+    FIGURE_CACHED_BYTES,
+    FIGURE_CPU_CACHED_GBS,
+    FIGURE_H2D_CACHED_GBS,
     FIGURE_COUNT
 };
 
 /* Indexed by the enum, and null-terminated. */
 extern const char *const figure_names[];
+
+bool figure_is_rate(enum figure figure);
 
 struct profile {
     char *name;
@@ -79,6 +89,12 @@ void profile_free(struct profile *profile);
 
 /* Sorted. The caller frees them with g_strfreev. */
 char **profile_shipped_names(void);
+
+/* How long the bytes take at that rate. */
+double profile_time_us(const struct profile *profile, enum figure rate, uint64_t bytes);
+
+/* A latency without the host's parts: the call, and noticing the end. */
+double profile_latency_on_gpu_us(const struct profile *profile, enum figure latency);
 
 /* As a file that `profile_load` reads. The caller frees it. */
 char *profile_text(const struct profile *profile);

@@ -1,5 +1,7 @@
 #include "model/timing/costs.h"
 
+#include "model/timing/caches.h"
+
 struct route {
     char *from;
     char *to;
@@ -12,7 +14,7 @@ struct costs {
     const struct platform *platform;
     const double *figures;
     GHashTable *routes;
-    bool exports_events[CW_RANKS_MAX];
+    struct caches *caches;
 };
 
 static void route_free(void *data) {
@@ -27,12 +29,14 @@ struct costs *costs_new(const struct run *run, const struct platform *platform) 
     *costs = (struct costs){.run = run,
                             .platform = platform,
                             .figures = platform->profile->figures,
-                            .routes = g_hash_table_new_full(NULL, NULL, NULL, route_free)};
+                            .routes = g_hash_table_new_full(NULL, NULL, NULL, route_free),
+ .caches = caches_new(platform->profile)};
     return costs;
 }
 
 void costs_free(struct costs *costs) {
     g_hash_table_unref(costs->routes);
+    caches_free(costs->caches);
     g_free(costs);
 }
 
@@ -42,10 +46,21 @@ static const enum figure figures_of_calls[CALL_KIND_COUNT] = {
 #include "harness/calls/table.def"
 };
 
-double costs_make_call(struct costs *costs, int rank, enum call_kind call) {
-    costs->exports_events[rank] |= call == CALL_IPC_EXPORT_EVENT;
-    const enum figure figure = figures_of_calls[call];
-    return figure == FIGURE_COUNT ? 0 : costs->figures[figure];
+static enum figure figure_of_call(enum call_kind call) {
+    return call == CALL_KIND_COUNT ? FIGURE_FREE : figures_of_calls[call];
+}
+
+double costs_of_call_us(const struct costs *costs, enum call_kind call) {
+    const enum figure figure = figure_of_call(call);
+    return figure == FIGURE_FREE ? 0 : costs->figures[figure];
+}
+
+bool costs_call_launches(enum call_kind call) {
+    return figure_of_call(call) == FIGURE_LAUNCH_US;
+}
+
+double costs_of_inline_us(const struct costs *costs, uint64_t bytes) {
+    return profile_time_us(costs->platform->profile, FIGURE_INLINE_GBS, bytes);
 }
 
 double costs_of_message_us(const struct costs *costs, int from_rank, int to_rank) {
@@ -112,56 +127,47 @@ static const struct route *route_of(struct costs *costs, const struct fact *tran
     return route;
 }
 
-static bool needs_multiprocessors(const struct costs *costs, const struct fact *transfer,
-                                  bool by_kernel) {
-    const bool from_device = transfer->from.memory == CW_DEVICE;
-    const bool to_device = transfer->to.memory == CW_DEVICE;
-    if (transfer->carrier != CARRIER_STREAM || by_kernel || (!from_device && !to_device)) {
-        return by_kernel;
-    }
-    if (from_device && to_device) {
-        const struct rank_place from = costs->run->places[transfer->from.rank];
-        const struct rank_place to = costs->run->places[transfer->to.rank];
-        return from.node == to.node && from.gpu == to.gpu;
-    }
-    return (double)transfer->bytes <=
-           costs->figures[to_device ? FIGURE_INLINE_H2D_BYTES : FIGURE_INLINE_D2H_BYTES];
-}
-
 static double kernel_latency_us(const struct costs *costs) {
-    const double *figures = costs->figures;
-    return MAX(0,
-               figures[FIGURE_KERNEL_US] - figures[FIGURE_LAUNCH_US] - figures[FIGURE_NOTICE_US]);
+    return profile_latency_on_gpu_us(costs->platform->profile, FIGURE_KERNEL_US);
 }
 
-struct charge costs_charge(struct costs *costs, int rank, enum call_kind call,
+static double latency_of_copy_us(const struct costs *costs, struct submission submission,
+                                 const struct fact *transfer, const struct route *route) {
+    if (costs_call_launches(submission.call)) {
+        return kernel_latency_us(costs);
+    }
+    return submission.is_inline && transfer->to.memory == CW_DEVICE
+               ? profile_latency_on_gpu_us(costs->platform->profile, FIGURE_INLINE_US)
+               : route->latency_us;
+}
+
+struct charge costs_charge(struct costs *costs, struct submission submission,
                            const struct narration *step) {
-    /* Recording an interprocess event is work in the recorder's context. */
-    struct charge charge = {.needs_multiprocessors =
-                                call == CALL_EVENT_RECORD && costs->exports_events[rank]};
-    if (call == CALL_STREAM_WAIT_FLAG || call == CALL_STREAM_SET_FLAG) {
+    struct charge charge = {0};
+    if (submission.call == CALL_STREAM_WAIT_FLAG || submission.call == CALL_STREAM_SET_FLAG) {
         charge.latency_us = costs->figures[FIGURE_STREAM_FLAG_US];
     }
-    if (call == CALL_LAUNCH_KERNEL) {
+    if (submission.call == CALL_LAUNCH_KERNEL) {
         /* Its stream takes two steps for it: one to start the blocks, and one when they have ended.
          */
-        return (struct charge){.latency_us = kernel_latency_us(costs) / 2,
-                               .needs_multiprocessors = true};
+        return (struct charge){.latency_us = kernel_latency_us(costs) / 2};
     }
-    const bool by_kernel = call != CALL_KIND_COUNT && figures_of_calls[call] == FIGURE_LAUNCH_US;
     for (uint32_t i = 0; i < step->facts.count; i++) {
         const struct fact *fact = &step->facts.items[i];
-        if (fact->kind != FACT_TRANSFER) {
+        const struct route *route = fact->kind == FACT_TRANSFER
+                                        ? route_of(costs, fact, costs_call_launches(submission.call))
+                                        : NULL;
+        if (route == NULL || !route->exists) {
             continue;
         }
         /* Only a host's step can have several, all by the CPU. They take the first one's route. */
-        const struct route *route = route_of(costs, fact, by_kernel);
-        if (route->exists && charge.flow.from == NULL) {
-            charge = (struct charge){by_kernel ? kernel_latency_us(costs) : route->latency_us,
-                                     {route->from, route->to, 0},
-                                     needs_multiprocessors(costs, fact, by_kernel)};
+        if (charge.flow.from == NULL) {
+            charge = (struct charge){latency_of_copy_us(costs, submission, fact, route),
+                                     {route->from, route->to, 0}};
         }
-        charge.flow.bytes += route->exists ? fact->bytes : 0;
+        const struct cached_part cached = caches_follow(costs->caches, fact, submission.engine);
+        charge.latency_us += cached.time_us;
+        charge.flow.bytes += fact->bytes - cached.bytes;
     }
     return charge;
 }
@@ -175,7 +181,7 @@ struct charge costs_charge_block(struct costs *costs, int rank, const struct nar
             charge.latency_us = costs->figures[FIGURE_MESSAGE_US];
         }
         if (fact.kind == FACT_ATOMIC) {
-            fact.from = (struct place){rank, CW_DEVICE};
+            fact.from = (struct place){.rank = rank, .memory = CW_DEVICE};
             charge.latency_us = costs->figures[FIGURE_MESSAGE_US];
         } else if (fact.kind != FACT_TRANSFER) {
             continue;
@@ -184,7 +190,6 @@ struct charge costs_charge_block(struct costs *costs, int rank, const struct nar
         const struct route *route = route_of(costs, &fact, true);
         const bool leaves_gpu =
             fact.from.rank != fact.to.rank || fact.from.memory != fact.to.memory;
-        charge.needs_multiprocessors = true;
         if (route->exists && is_local) {
             is_local = !leaves_gpu;
             charge.flow.from = route->from;

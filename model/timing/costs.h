@@ -4,6 +4,7 @@
 
 #include "model/machine/engine/narration.h"
 #include "model/timing/platform.h"
+#include "model/timing/submission.h"
 
 struct costs;
 
@@ -18,14 +19,19 @@ struct flow {
 struct charge {
     double latency_us;
     struct flow flow;
-    bool needs_multiprocessors; /* of the rank's GPU, before any of that */
 };
 
 struct costs *costs_new(const struct run *run, const struct platform *platform);
 void costs_free(struct costs *costs);
 
-/* Returns the host's time in the call, in microseconds and apart from any waiting. */
-double costs_make_call(struct costs *costs, int rank, enum call_kind call);
+/* The host's time in the call, apart from any waiting. */
+double costs_of_call_us(const struct costs *costs, enum call_kind call);
+
+/* Whether what the call queues is a kernel. */
+bool costs_call_launches(enum call_kind call);
+
+/* What it adds to a call that it puts these bytes in the command. */
+double costs_of_inline_us(const struct costs *costs, uint64_t bytes);
 
 /* The host's time in a step, apart from its calls. */
 double costs_of_step_us(const struct costs *costs, enum key_kind source);
@@ -37,8 +43,7 @@ double costs_of_message_us(const struct costs *costs, int from_rank, int to_rank
  * sooner, because its step pays for the query that found the work done. */
 double costs_of_notice_us(const struct costs *costs, enum carrier carrier, bool by_handler);
 
-/* A stream's work was queued by `call`. */
-struct charge costs_charge(struct costs *costs, int rank, enum call_kind call,
+struct charge costs_charge(struct costs *costs, struct submission submission,
                            const struct narration *step);
 
 /* The same for a step of a block, which is already running on its GPU. */

@@ -8,6 +8,9 @@
 #define TIMING_WARM_UP_ROUNDS 2
 #define TIMING_ROUNDS 4
 
+/* The turns of ranks that share a GPU make a pattern of several rounds. */
+#define TIMING_SHARED_GPU_ROUNDS 10
+
 /* Beside a round of that many steps, filling a cache takes no time. */
 #define TIMING_LONG_ROUND_STEPS 100000
 #define TIMING_LONG_ROUNDS 2

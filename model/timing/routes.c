@@ -7,7 +7,7 @@ enum direction { UP, DOWN };
 
 struct router {
     const struct topology *topology;
-    const double *figures;
+    const struct profile *profile;
     GArray *links;
     int node;
 };
@@ -27,18 +27,15 @@ static void G_GNUC_PRINTF(3, 4)
 }
 
 static struct link shared(const struct router *router, enum figure rate) {
-    return (struct link){.gbs = router->figures[rate]};
+    return (struct link){.gbs = router->profile->figures[rate]};
 }
 
 static struct link cap(const struct router *router, enum figure rate) {
-    return (struct link){.gbs = router->figures[rate], .is_cap = true};
+    return (struct link){.gbs = router->profile->figures[rate], .is_cap = true};
 }
 
-/* A profile's latencies are of whole operations, and the host's parts are charged to the host. */
 static struct link starting(const struct router *router, struct link link, enum figure latency) {
-    const double *figures = router->figures;
-    const enum figure call = latency == FIGURE_KERNEL_US ? FIGURE_LAUNCH_US : FIGURE_ENQUEUE_US;
-    link.latency_us = MAX(0, figures[latency] - figures[call] - figures[FIGURE_NOTICE_US]);
+    link.latency_us = profile_latency_on_gpu_us(router->profile, latency);
     return link;
 }
 
@@ -98,7 +95,7 @@ static void add_memory(struct router *router, const struct part *numa) {
 
 static void add_nvswitch(struct router *router, const struct part *from, const struct part *to,
                          int to_node) {
-    const double gbs = router->figures[FIGURE_NVLINK_GBS];
+    const double gbs = router->profile->figures[FIGURE_NVLINK_GBS];
     add_link(router,
              starting(router, (struct link){.gbs = gbs * from->switch_links}, FIGURE_NVLINK_US),
              "gpu%d.nvswitch.up", from->number);
@@ -109,7 +106,7 @@ static void add_nvswitch(struct router *router, const struct part *from, const s
 
 static bool add_nvlink(struct router *router, const struct part *from, const struct part *to) {
     int direct = topology_direct_links(router->topology, from->number, to->number);
-    double gbs = router->figures[FIGURE_NVLINK_GBS];
+    double gbs = router->profile->figures[FIGURE_NVLINK_GBS];
     if (direct > 0) {
         add_link(router, starting(router, (struct link){.gbs = gbs * direct}, FIGURE_NVLINK_US),
                  "gpu%d.nvlink.gpu%d", from->number, to->number);
@@ -194,8 +191,8 @@ static void route_nic_half(struct router *router, struct terminal end, bool send
     }
     add_tree_path(router, sending ? memory : nic, sending ? nic : memory);
     struct link wire = {
-        .gbs = nic->wire_gbs > 0 ? nic->wire_gbs : router->figures[FIGURE_NIC_GBS],
-        .latency_us = router->figures[FIGURE_NIC_US] / 2,
+        .gbs = nic->wire_gbs > 0 ? nic->wire_gbs : router->profile->figures[FIGURE_NIC_GBS],
+        .latency_us = router->profile->figures[FIGURE_NIC_US] / 2,
     };
     add_link(router, wire, "nic%d.wire.%s", nic->number, sending ? "out" : "in");
 }
@@ -228,7 +225,7 @@ static void route_within_node(struct router *router, struct terminal from, struc
 }
 
 GArray *platform_route(const struct platform *platform, struct terminal from, struct terminal to) {
-    struct router router = {platform->topology, platform->profile->figures,
+    struct router router = {platform->topology, platform->profile,
                             g_array_new(FALSE, FALSE, sizeof(struct link)), from.place.node};
     g_array_set_clear_func(router.links, link_clear);
     if (is_for_nic(from) && is_for_nic(to) && from.rail == to.rail &&

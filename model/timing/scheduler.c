@@ -13,6 +13,24 @@ enum { MAX_STEPS = 50000000, MAX_MEMORY_GIB = 4, STEPS_PER_MEMORY_CHECK = 4096 }
 /* One schedule seldom repeats a step, so the memo of them only fills the caches and the memory. */
 enum { STEPS_PER_MEMO = 16384 };
 
+static struct timed_gpu *gpu_of(struct timeline *timeline, uint32_t source) {
+    return &timeline->gpus[timeline->first_on_gpu[timeline_key(timeline, source).rank]];
+}
+
+/* A copy engine does one copy at a time. */
+static bool has_engine(struct timeline *timeline, uint32_t source) {
+    const enum engine engine = timeline->actors.items[source].engine;
+    if (engine == ENGINE_NONE) {
+        return true;
+    }
+    const struct timed_gpu *gpu = gpu_of(timeline, source);
+    if (engine != ENGINE_MULTIPROCESSORS) {
+        return !gpu->is_copying[engine];
+    }
+    return !gpu->tenancy.is_shared ||
+           (gpu->tenancy.admits && gpu->tenancy.holder == timeline_key(timeline, source).rank);
+}
+
 /* Its time has passed. Meanwhile a flag that it waited for may have changed again. */
 static void finish_step(struct timeline *timeline, uint32_t source) {
     const struct key key = timeline_key(timeline, source);
@@ -20,6 +38,7 @@ static void finish_step(struct timeline *timeline, uint32_t source) {
     if (on_host) {
         timeline->host_free_us[key.rank] = timeline->now_us;
     }
+    gpu_of(timeline, source)->is_copying[timeline->actors.items[source].engine] = false;
     const struct transition *step = timeline_next_step(timeline, source);
     if (step == NULL) {
         timeline->actors.items[source].phase = PHASE_DISABLED;
@@ -28,47 +47,27 @@ static void finish_step(struct timeline *timeline, uint32_t source) {
     }
 }
 
-static bool gpu_is_taken(const struct timeline *timeline, int rank) {
-    const uint32_t tenant = timeline->tenancies[timeline->first_on_gpu[rank]].stream;
-    if (tenant == 0 || timeline_key(timeline, tenant).rank == rank) {
-        return false;
-    }
-    const struct actor *actor = &timeline->actors.items[tenant];
-    return actor->phase == PHASE_READY ? actor->due_us <= timeline->now_us
-                                       : actor->phase != PHASE_DISABLED;
-}
-
-/* Returns when the stream has the GPU. */
-static double take_gpu(struct timeline *timeline, uint32_t stream, int rank) {
-    struct tenancy *tenancy = &timeline->tenancies[timeline->first_on_gpu[rank]];
-    tenancy->since_us = MAX(tenancy->since_us, timeline->now_us);
-    if (tenancy->stream != 0 && timeline_key(timeline, tenancy->stream).rank != rank) {
-        tenancy->since_us += timeline->context_switch_us;
-    }
-    tenancy->stream = stream;
-    return tenancy->since_us;
-}
-
 static void start_step(struct timeline *timeline, uint32_t source) {
     const struct key key = timeline_key(timeline, source);
     const struct transition *step = timeline_next_step(timeline, source);
     const struct narration *told = walk_tell(&timeline->walk, source, step);
     const struct charge charge =
-        key.kind == KEY_BLOCK ? costs_charge_block(timeline->costs, key.rank, told)
-                              : costs_charge(timeline->costs, key.rank,
-                                             stamps_needed(timeline->stamps, step).call, told);
+        key.kind == KEY_BLOCK
+            ? costs_charge_block(timeline->costs, key.rank, told)
+            : costs_charge(timeline->costs, stamps_needed(timeline->stamps, step).submission, told);
     struct actor *actor = &timeline->actors.items[source];
-    if (charge.flow.bytes == 0 && charge.latency_us == 0 && !charge.needs_multiprocessors) {
+    struct timed_gpu *gpu = gpu_of(timeline, source);
+    const double start_us = actor->engine == ENGINE_MULTIPROCESSORS
+                                ? MAX(timeline->now_us, gpu->tenancy.since_us)
+                                : timeline->now_us;
+    if (charge.flow.bytes == 0 && start_us + charge.latency_us == timeline->now_us) {
         timeline_take(timeline, step, told);
-    } else if (charge.needs_multiprocessors && gpu_is_taken(timeline, key.rank)) {
-        actor->needs_multiprocessors = true;
-    } else {
-        const double start_us =
-            charge.needs_multiprocessors ? take_gpu(timeline, source, key.rank) : timeline->now_us;
-        *actor = (struct actor){PHASE_STARTING, start_us + charge.latency_us, charge.flow, false};
-        if (carrier_of(key) == CARRIER_CPU) {
-            timeline->host_free_us[key.rank] = INFINITY;
-        }
+        return;
+    }
+    *actor = (struct actor){PHASE_STARTING, start_us + charge.latency_us, charge.flow, actor->engine};
+    gpu->is_copying[actor->engine] = true;
+    if (carrier_of(key) == CARRIER_CPU) {
+        timeline->host_free_us[key.rank] = INFINITY;
     }
 }
 
@@ -91,8 +90,8 @@ struct next_event {
     bool has_flows;
 };
 
-/* Of those that wait for one host, the one that has waited longest goes first. */
-static struct next_event find_next(const struct timeline *timeline) {
+/* Of those that wait for one host or engine, the one that has waited longest goes first. */
+static struct next_event find_next(struct timeline *timeline) {
     struct next_event next = {.time_us = INFINITY};
     double waiting_since_us = INFINITY;
     for (uint32_t source = 0; source < timeline->actors.count; source++) {
@@ -102,7 +101,7 @@ static struct next_event find_next(const struct timeline *timeline) {
             continue;
         }
         const struct key key = timeline_key(timeline, source);
-        if (actor->needs_multiprocessors && gpu_is_taken(timeline, key.rank)) {
+        if (actor->phase == PHASE_READY && !has_engine(timeline, source)) {
             continue;
         }
         double time_us = MAX(actor->due_us, timeline->now_us);
@@ -117,6 +116,21 @@ static struct next_event find_next(const struct timeline *timeline) {
         }
     }
     return next;
+}
+
+/* Until a flow ends, the next event, or a change of turn before that. */
+static void pass_time(struct timeline *timeline, struct next_event next, double review_us) {
+    const double deadline_us = MIN(next.time_us, review_us);
+    void *ended = NULL;
+    if (deadline_us > timeline->now_us) {
+        ended = timeline->clock->wait(deadline_us);
+        timeline->now_us = ended != NULL ? timeline->clock->now_us() : deadline_us;
+    }
+    if (ended != NULL) {
+        finish_step(timeline, GPOINTER_TO_UINT(ended) - 1);
+    } else if (next.time_us < review_us) {
+        advance(timeline, next.source);
+    }
 }
 
 static bool fail(GError **error, enum exit_status status, const char *what) {
@@ -146,8 +160,9 @@ static bool run_rounds(struct timeline *timeline, uint32_t extra_rails, GError *
     uint32_t forget_at = STEPS_PER_MEMO;
     timeline_wake(timeline, NULL, 0);
     while (timeline->stopwatch.ranks_running > 0) {
+        const struct tenancy_review review = tenancies_update(timeline);
         const struct next_event next = find_next(timeline);
-        if (isinf(next.time_us) && !next.has_flows) {
+        if (isinf(next.time_us) && !next.has_flows && !review.has_waiters) {
             return fail(error, EXIT_FINDING, "it hangs");
         }
         if (!isinf(next.time_us) &&
@@ -156,16 +171,7 @@ static bool run_rounds(struct timeline *timeline, uint32_t extra_rails, GError *
             timeline->lacks_rails = true;
             return true;
         }
-        void *ended = NULL;
-        if (next.time_us > timeline->now_us) {
-            ended = timeline->clock->wait(next.time_us);
-            timeline->now_us = ended != NULL ? timeline->clock->now_us() : next.time_us;
-        }
-        if (ended != NULL) {
-            finish_step(timeline, GPOINTER_TO_UINT(ended) - 1);
-        } else {
-            advance(timeline, next.source);
-        }
+        pass_time(timeline, next, review.time_us);
         if (timeline->failure != NULL) {
             return fail(error, timeline->failure->is_limit ? EXIT_INCOMPLETE : EXIT_FINDING,
                         timeline->failure->message);
@@ -189,16 +195,13 @@ static bool run_rounds(struct timeline *timeline, uint32_t extra_rails, GError *
 
 bool scheduler_run(const struct run *run, const struct platform *platform,
                    const struct clock *clock, struct timing_answer *answer, GError **error) {
-    struct timeline timeline = {
-        .clock = clock, .costs = costs_new(run, platform), .stamps = stamps_new()};
-    timeline.context_switch_us = platform->profile->figures[FIGURE_CONTEXT_SWITCH_US];
-    for (int rank = 0; rank < run->rank_count; rank++) {
-        int *first = &timeline.first_on_gpu[rank];
-        while (run->places[*first].node != run->places[rank].node ||
-               run->places[*first].gpu != run->places[rank].gpu) {
-            ++*first;
-        }
-    }
+    struct timeline timeline = {.run = run,
+                                .figures = platform->profile->figures,
+                                .clock = clock,
+                                .costs = costs_new(run, platform),
+                                .submitter = submitter_new(run, platform->profile),
+                                .stamps = stamps_new()};
+    tenancies_init(&timeline);
     struct model *model = model_new(run);
     struct machine *machine = machine_new_exact(model, conditions_of(run, NULL));
     stopwatch_init(&timeline.stopwatch, run->program);
@@ -212,6 +215,7 @@ bool scheduler_run(const struct run *run, const struct platform *platform,
     machine_free(machine);
     model_free(model);
     stamps_free(timeline.stamps);
+    submitter_free(timeline.submitter);
     costs_free(timeline.costs);
     LIST_FREE(timeline.actors);
     LIST_FREE(timeline.block_steps);

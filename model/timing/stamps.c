@@ -39,15 +39,16 @@ static struct mirror *mirror_of(const struct stamps *stamps, slot_id queue) {
 }
 
 struct stamp stamps_needed(const struct stamps *stamps, const struct transition *step) {
-    struct stamp latest = {0, CALL_KIND_COUNT};
+    struct stamp latest = stamp_at(0);
     for (uint32_t i = 0; i < step->change_count; i++) {
         if (step->changes[i].kind != CHANGE_POP) {
             continue;
         }
         const struct mirror *mirror = mirror_of(stamps, step->changes[i].slot);
-        if (mirror->head < mirror->stamps.count &&
-            mirror->stamps.items[mirror->head].ready_us >= latest.ready_us) {
-            latest = mirror->stamps.items[mirror->head];
+        if (mirror->head < mirror->stamps.count) {
+            const struct stamp *stamp = &mirror->stamps.items[mirror->head];
+            latest.ready_us = MAX(latest.ready_us, stamp->ready_us);
+            latest.submission = stamp->submission.work != 0 ? stamp->submission : latest.submission;
         }
     }
     return latest;
@@ -73,7 +74,7 @@ void stamps_apply(struct stamps *stamps, const struct transition *step, double o
         } else if (mirror->promised > 0) {
             mirror->promised--;
         } else {
-            LIST_ADD(mirror->stamps, (struct stamp){otherwise_us, CALL_KIND_COUNT});
+            LIST_ADD(mirror->stamps, stamp_at(otherwise_us));
         }
     }
 }

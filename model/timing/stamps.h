@@ -4,18 +4,25 @@
 #define MODEL_TIMING_STAMPS_H
 
 #include "model/machine/engine/transition.h"
+#include "model/timing/submission.h"
 
 struct stamp {
     double ready_us;
-    enum call_kind call; /* that queued it; CALL_KIND_COUNT if none did */
+    struct submission submission;
 };
+
+/* For what is not a stream's work. */
+static inline struct stamp stamp_at(double ready_us) {
+    return (struct stamp){ready_us, {.call = CALL_KIND_COUNT}};
+}
 
 struct stamps;
 
 struct stamps *stamps_new(void);
 void stamps_free(struct stamps *stamps);
 
-/* Of the item that the step takes from a queue, or the latest of them. */
+/* Of the item that the step takes from a queue. With several, it has the latest time, and the
+ * submission of the one that is a stream's work. */
 struct stamp stamps_needed(const struct stamps *stamps, const struct transition *step);
 
 /* Notes when the step's next push to that queue will arrive. */

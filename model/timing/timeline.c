@@ -2,6 +2,8 @@
  * hold its effects back meanwhile. */
 #include "model/timing/timeline.h"
 
+#include "model/machine/streams/work.h"
+
 enum { BLOCK_STEPS_MAX = 1 << 19 };
 
 static bool pushes_to(const struct transition *step, slot_id queue) {
@@ -49,7 +51,10 @@ void timeline_wake(struct timeline *timeline, const struct transition *cause, do
                 .phase = PHASE_READY,
                 .due_us = continues ? end_us : woken_us(timeline, source, cause, end_us)};
         }
-        actor->due_us = MAX(actor->due_us, stamps_needed(timeline->stamps, step).ready_us);
+        const struct stamp stamp = stamps_needed(timeline->stamps, step);
+        actor->due_us = MAX(actor->due_us, stamp.ready_us);
+        actor->engine = timeline_key(timeline, source).kind == KEY_BLOCK ? ENGINE_MULTIPROCESSORS
+                                                                         : stamp.submission.engine;
     }
 }
 
@@ -66,57 +71,88 @@ static slot_id next_message_queue(const struct timeline *timeline, const struct 
     return 0;
 }
 
+/* Where a host has got to in its step. */
+struct host_progress {
+    int rank;
+    double now_us;
+    enum call_kind call;
+    bool is_graph_node;
+};
+
+static void queue_work(struct timeline *timeline, struct host_progress *host,
+                       const struct fact *queued) {
+    struct stamp stamp = stamp_at(host->now_us);
+    if (model_key(timeline->walk.machine->model, queued->queue).kind == KEY_STREAM) {
+        /* The driver looks at the stream about halfway through the call. */
+        const double looks_us = host->now_us - costs_of_call_us(timeline->costs, host->call) / 2;
+        stamp.submission =
+            submitter_submit(timeline->submitter, host->rank, host->call, queued, looks_us);
+    }
+    if (stamp.submission.is_inline && !host->is_graph_node) {
+        stamp.ready_us = host->now_us += costs_of_inline_us(timeline->costs, queued->bytes);
+    }
+    stamps_promise(timeline->stamps, queued->queue, stamp);
+}
+
 /* Returns when the host is through with the step. */
 static double follow_host(struct timeline *timeline, struct key key, const struct transition *step,
                           const struct narration *told) {
     const int rank = key.rank;
-    struct stamp stamp = {timeline->now_us + costs_of_step_us(timeline->costs, key.kind),
-                          CALL_KIND_COUNT};
+    /* The model cuts a handler into steps, which a real rank does not. */
+    const struct machine *machine = timeline->walk.machine;
+    const bool resumes = machine->values.items[machine->sources.items[step->source].pause] != 0;
+    struct host_progress host = {.rank = rank, .now_us = timeline->now_us, .call = CALL_KIND_COUNT};
+    host.now_us += resumes ? 0 : costs_of_step_us(timeline->costs, key.kind);
     uint32_t change = 0;
     for (uint32_t i = 0; i < told->facts.count; i++) {
         const struct fact *fact = &told->facts.items[i];
-        if (fact->kind == FACT_CALL) {
-            stamp.call = fact->call;
-            stamp.ready_us += costs_make_call(timeline->costs, rank, fact->call);
-        } else if (fact->kind == FACT_NODE) {
-            stamp.call = fact->call;
+        if (fact->kind == FACT_CALL || fact->kind == FACT_NODE) {
+            host.call = fact->call;
+            host.is_graph_node = fact->kind == FACT_NODE;
+            host.now_us += host.is_graph_node ? 0 : costs_of_call_us(timeline->costs, fact->call);
+            submitter_note_call(timeline->submitter, rank, fact->call);
         } else if (fact->kind == FACT_QUEUED) {
-            stamps_promise(timeline->stamps, fact->queue, stamp);
+            queue_work(timeline, &host, fact);
         } else if (fact->kind == FACT_MESSAGE) {
             const double delay_us = costs_of_message_us(timeline->costs, rank, fact->to.rank);
             stamps_promise(timeline->stamps, next_message_queue(timeline, step, &change),
-                           (struct stamp){stamp.ready_us + delay_us, CALL_KIND_COUNT});
+                           stamp_at(host.now_us + delay_us));
         } else if (fact->kind == FACT_ROUND_BEGIN) {
-            stopwatch_begin_round(&timeline->stopwatch, rank, stamp.ready_us);
+            stopwatch_begin_round(&timeline->stopwatch, rank, host.now_us);
         } else if (fact->kind == FACT_ROUND_END) {
-            stopwatch_end_round(&timeline->stopwatch, rank, fact->bytes, fact->legs,
-                                stamp.ready_us);
+            stopwatch_end_round(&timeline->stopwatch, rank, fact->bytes, fact->legs, host.now_us);
         }
     }
-    return stamp.ready_us;
+    return host.now_us;
 }
 
-static bool starts_blocks(const struct timeline *timeline, const struct transition *step) {
-    for (uint32_t i = 0; i < step->change_count; i++) {
-        if (model_key(timeline->walk.machine->model, step->changes[i].slot).kind == KEY_BLOCK) {
-            return true;
-        }
+/* Returns when what the step puts in queues gets there. */
+static double follow_stream(struct timeline *timeline, struct key key,
+                            const struct transition *step) {
+    const struct submission submission = stamps_needed(timeline->stamps, step).submission;
+    const double seen_us = timeline->now_us + costs_of_notice_us(timeline->costs, CARRIER_STREAM, true);
+    if (submission.engine == ENGINE_COPY_IN || submission.engine == ENGINE_COPY_OUT) {
+        submitter_note_copied(timeline->submitter,
+                              timeline->walk.machine->sources.items[step->source].slot, seen_us);
     }
-    return false;
+    timeline->kernels[key.rank] += submission.work == WORK_START_BLOCKS;
+    timeline->kernels[key.rank] -= submission.work == WORK_AWAIT_BLOCKS;
+    return submission.work == WORK_START_BLOCKS ? timeline->now_us : seen_us;
 }
 
 void timeline_take(struct timeline *timeline, const struct transition *step,
                    const struct narration *told) {
     const struct key key = timeline_key(timeline, step->source);
     double end_us = timeline->now_us;
-    double arrival_us = end_us + costs_of_notice_us(timeline->costs, carrier_of(key), true);
+    double arrival_us = end_us;
     if (carrier_of(key) == CARRIER_CPU) {
         end_us = arrival_us = follow_host(timeline, key, step, told);
         timeline->host_free_us[key.rank] = end_us;
-    } else if (key.kind == KEY_BLOCK || starts_blocks(timeline, step)) {
-        arrival_us = end_us;
-    }
-    if (key.kind == KEY_BLOCK) {
+    } else if (key.kind == KEY_STREAM) {
+        arrival_us = follow_stream(timeline, key, step);
+    } else if (key.kind == KEY_NIC) {
+        arrival_us += costs_of_notice_us(timeline->costs, CARRIER_NIC, true);
+    } else {
         uint32_t *steps = &LIST_AT(timeline->block_steps, step->source);
         *steps = step->progress.paused ? *steps + 1 : 0;
         timeline->endless_line = *steps > BLOCK_STEPS_MAX ? step->progress.calls : 0;

@@ -7,6 +7,7 @@
 #include "model/timing/costs.h"
 #include "model/timing/stamps.h"
 #include "model/timing/stopwatch.h"
+#include "model/timing/tenancy.h"
 
 enum phase { PHASE_DISABLED, PHASE_READY, PHASE_STARTING, PHASE_FLOWING };
 
@@ -14,27 +15,30 @@ struct actor {
     enum phase phase;
     double due_us; /* the earliest start when it is ready, and the end of its latency after that */
     struct flow flow;
-    bool needs_multiprocessors; /* known once it has tried to start */
+    enum engine engine; /* of its rank's GPU, which the step needs */
 };
 
-/* A GPU's multiprocessors stay with one process until its stream runs dry or waits. */
-struct tenancy {
-    uint32_t stream; /* that used them last; 0 if none has */
-    double since_us;
+struct timed_gpu {
+    struct tenancy tenancy;
+    bool is_copying[ENGINE_COUNT];
 };
 
 struct timeline {
+    const struct run *run;
+    const double *figures;
     const struct clock *clock;
     struct walk walk;
     struct costs *costs;
+    struct submitter *submitter;
     struct stamps *stamps;
     struct stopwatch stopwatch;
     LIST(struct actor) actors; /* by source */
     id_list block_steps;       /* by source: since that block started */
     double host_free_us[CW_RANKS_MAX];
-    struct tenancy tenancies[CW_RANKS_MAX]; /* by the first rank on the GPU */
+    uint32_t kernels[CW_RANKS_MAX];       /* whose blocks have started, and not all ended */
+    struct timed_gpu gpus[CW_RANKS_MAX]; /* by the first rank on each */
     int first_on_gpu[CW_RANKS_MAX];
-    double context_switch_us;
+    bool shares_gpus;
     double now_us;
     uint32_t steps;
     const struct failure *failure;

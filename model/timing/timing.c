@@ -3,6 +3,7 @@
 #include "model/timing/scheduler.h"
 #include "model/timing/simulation.h"
 #include "model/timing/stopwatch.h"
+#include "model/timing/tenancy.h"
 
 struct question {
     const struct run *run;
@@ -13,12 +14,30 @@ bool timing_is_available(GError **error) {
     return simulation_load_clock(error) != NULL;
 }
 
-struct run *timing_resolve(const struct scenario *scenario, GError **error) {
+static struct run *resolve(const struct scenario *scenario, const char *rounds, GError **error) {
     struct scenario *timed = scenario_copy(scenario);
-    scenario_set_default(timed, "workload.iterations", G_STRINGIFY(TIMING_ROUNDS));
+    scenario_set_default(timed, "workload.iterations", rounds);
     scenario_set_default(timed, "workload.window", "64");
     struct run *run = scenario_resolve(timed, error);
     scenario_free(timed);
+    return run;
+}
+
+static bool shares_a_gpu(const struct run *run) {
+    for (int rank = 0; rank < run->rank_count; rank++) {
+        if (tenancy_first_on_gpu(run, rank) != rank) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct run *timing_resolve(const struct scenario *scenario, GError **error) {
+    struct run *run = resolve(scenario, G_STRINGIFY(TIMING_ROUNDS), error);
+    if (run != NULL && shares_a_gpu(run)) {
+        run_free(run);
+        run = resolve(scenario, G_STRINGIFY(TIMING_SHARED_GPU_ROUNDS), error);
+    }
     return run;
 }
 

@@ -15,8 +15,11 @@ struct peer_path {
 
 static void measure_one_gpu(struct testbed *testbed, void *user) {
     (void)user;
-    measure_one_process(testbed);
-    measure_two_processes(testbed);
+    measure_rates(testbed);
+    measure_resources(testbed);
+    measure_sharing(testbed);
+    measure_calls(testbed);
+    measure_staging(testbed);
     if (testbed->options->details != NULL) {
         measure_probes(testbed);
     }

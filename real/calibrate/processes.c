@@ -114,7 +114,8 @@ static _Noreturn void run_process(struct launch *launch, int role) {
                          ? SPIN_US
                          : 0);
 
-    struct testbed testbed = {.options = launch->options, .shared = launch->shared};
+    struct testbed testbed = {
+        .options = launch->options, .shared = launch->shared, .repeats = launch->options->repeats};
     open_gpu(&testbed, launch, role);
     allocate(&testbed, launch, role);
 

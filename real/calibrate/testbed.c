@@ -19,11 +19,18 @@ void testbed_require(const struct testbed *testbed, cw_status status, const char
     }
 }
 
+void testbed_note_noise(struct testbed *testbed, const struct spread *spread) {
+    if (spread_is_noisy(spread)) {
+        testbed->noise_percent = MAX(testbed->noise_percent, spread_percent(spread));
+    }
+}
+
 void testbed_record(struct testbed *testbed, enum figure figure, double value) {
     testbed->shared->figures[figure] = MAX(value, 0);
     testbed->shared->measured[figure] = true;
     testbed->shared->noise_percents[figure] = testbed->noise_percent;
     testbed->noise_percent = 0;
+    testbed->is_new[figure] = true;
 }
 
 double testbed_now_us(void) {
@@ -48,7 +55,7 @@ static struct work copy_of(enum work_kind kind, struct buffer to, struct buffer 
 }
 
 /* Copies in the two directions use different buffers, so that they can run together. */
-static struct work work_of(const struct testbed *testbed, enum primitive primitive,
+struct work testbed_work(const struct testbed *testbed, enum primitive primitive,
                            uint64_t bytes) {
     const struct buffer device_in = {testbed->device[0], CW_DEVICE};
     const struct buffer device_out = {testbed->device[1], CW_DEVICE};
@@ -83,7 +90,7 @@ static struct work work_of(const struct testbed *testbed, enum primitive primiti
 
 void testbed_enqueue(struct testbed *testbed, device_stream stream, enum primitive primitive,
                      uint64_t bytes) {
-    const struct work work = work_of(testbed, primitive, bytes);
+    const struct work work = testbed_work(testbed, primitive, bytes);
     testbed_require(testbed, testbed->adapter->enqueue(stream, &work), "queueing work on a stream");
 }
 
@@ -126,6 +133,15 @@ double testbed_whole_us(struct testbed *testbed, struct trial trial) {
     case PRIMITIVE_CPU_WRITE:
         memset(pages_pointer(testbed->pinned[0]), 1, trial.bytes);
         return testbed_now_us() - start_us;
+    case PRIMITIVE_H2D_BEHIND_COPY:
+        testbed_enqueue(testbed, testbed->stream, PRIMITIVE_H2D, CW_MIB);
+        testbed_enqueue(testbed, testbed->stream, PRIMITIVE_H2D, trial.bytes);
+        break;
+    case PRIMITIVE_D2D_TRAIN:
+        for (uint64_t done = 0; done < trial.bytes; done += testbed->options->large_bytes) {
+            testbed_enqueue(testbed, testbed->stream, PRIMITIVE_D2D, testbed->options->large_bytes);
+        }
+        break;
     case PRIMITIVE_H2D_WINDOW:
         enqueue_window(testbed, PRIMITIVE_H2D, trial.bytes);
         break;
@@ -149,7 +165,7 @@ double testbed_after_kernel_us(struct testbed *testbed, struct trial trial) {
 }
 
 struct spread testbed_spread(struct testbed *testbed, testbed_measure measure, struct trial trial) {
-    const size_t repeats = (size_t)testbed->options->repeats;
+    const size_t repeats = (size_t)testbed->repeats;
     g_autofree double *times_us = g_new(double, repeats);
     for (int i = 0; i < WARM_UP_REPEATS; i++) {
         measure(testbed, trial);
@@ -162,16 +178,17 @@ struct spread testbed_spread(struct testbed *testbed, testbed_measure measure, s
 
 double testbed_median_us(struct testbed *testbed, testbed_measure measure, struct trial trial) {
     const struct spread spread = testbed_spread(testbed, measure, trial);
-    if (spread_is_noisy(&spread)) {
-        testbed->noise_percent = MAX(testbed->noise_percent, spread_percent(&spread));
-    }
+    testbed_note_noise(testbed, &spread);
     return spread.median_us;
+}
+
+double testbed_gbs(uint64_t bytes, double time_us) {
+    return (double)bytes / time_us / 1000;
 }
 
 void testbed_record_line(struct testbed *testbed, enum primitive primitive, enum figure rate,
                          enum figure latency) {
-    /* Past the sizes that a driver sends along with the command. */
-    const uint64_t small = 64 * CW_KIB;
+    const uint64_t small = TESTBED_SMALL_BYTES;
     const uint64_t large = testbed->options->large_bytes;
     const double small_us =
         testbed_median_us(testbed, testbed_whole_us, (struct trial){primitive, small});

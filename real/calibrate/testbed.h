@@ -19,7 +19,9 @@ enum primitive {
     PRIMITIVE_KERNEL_D2H,
     PRIMITIVE_SET_FLAG,
     PRIMITIVE_PULL, /* from the partner's device memory */
-    /* Only testbed_whole_us does these four. */
+    /* Only testbed_whole_us does these six. */
+    PRIMITIVE_H2D_BEHIND_COPY, /* one that is still running */
+    PRIMITIVE_D2D_TRAIN,  /* copies of `large_bytes`, until `bytes` have been copied */
     PRIMITIVE_H2D_WINDOW, /* in a row, with an event after each */
     PRIMITIVE_D2H_WINDOW,
     PRIMITIVE_OUT_AND_BACK,
@@ -54,6 +56,9 @@ struct testbed {
     cw_ptr pageable;
     cw_ptr flags; /* two pinned words */
     cw_ptr partners_memory;
+    int repeats;
+    int slot; /* of the staging ring */
+    bool is_new[FIGURE_COUNT]; /* recorded in this pass */
     double noise_percent; /* of the times since the last figure */
 };
 
@@ -65,9 +70,11 @@ bool testbed_run(const struct calibrate_options *options, const int gpus[2],
                  GError **error);
 
 void testbed_require(const struct testbed *testbed, cw_status status, const char *what);
+void testbed_note_noise(struct testbed *testbed, const struct spread *spread);
 void testbed_record(struct testbed *testbed, enum figure figure, double value);
 double testbed_now_us(void);
 
+struct work testbed_work(const struct testbed *testbed, enum primitive primitive, uint64_t bytes);
 void testbed_enqueue(struct testbed *testbed, device_stream stream, enum primitive primitive,
                      uint64_t bytes);
 void testbed_record_event(struct testbed *testbed);
@@ -97,12 +104,24 @@ double testbed_whole_us(struct testbed *testbed, struct trial trial);
 /* The same, right after the partner has run a kernel, and so has the GPU's multiprocessors. */
 double testbed_after_kernel_us(struct testbed *testbed, struct trial trial);
 
+/* Past the sizes that a driver sends along with the command. */
+enum { TESTBED_SMALL_BYTES = 64 << 10 };
+
+double testbed_gbs(uint64_t bytes, double time_us);
+
 /* The figures of a line through a small and a large copy. FIGURE_COUNT leaves one out. */
 void testbed_record_line(struct testbed *testbed, enum primitive primitive, enum figure rate,
                          enum figure latency);
 
-void measure_one_process(struct testbed *testbed);
-void measure_two_processes(struct testbed *testbed);
+/* Each figure that `measure_once` records becomes its mean over the passes, with their noise. */
+void testbed_measure_in_passes(struct testbed *testbed, void (*measure_once)(struct testbed *));
+
+/* In this order, as each uses figures from those before it. */
+void measure_rates(struct testbed *testbed);
+void measure_resources(struct testbed *testbed);
+void measure_sharing(struct testbed *testbed);
+void measure_calls(struct testbed *testbed);
+void measure_staging(struct testbed *testbed);
 void measure_probes(struct testbed *testbed);
 
 #endif

@@ -19,7 +19,7 @@ static void note_message(struct step *step, int peer, size_t size) {
         told->origin.peer = peer;
         told->is_message = true;
     }
-    step_note_fact(step, (struct fact){.kind = FACT_MESSAGE, .to = {peer, CW_HOST}, .bytes = size});
+    step_note_fact(step, (struct fact){.kind = FACT_MESSAGE, .to.rank = peer, .bytes = size});
 }
 
 static struct phrase phrase_of_id(const struct run *run, int path, uint32_t id) {

@@ -28,6 +28,8 @@ struct remark {
 struct place {
     int rank;
     cw_memory memory;
+    slot_id object; /* or 0 */
+    uint64_t offset;
 };
 
 enum carrier { CARRIER_CPU, CARRIER_STREAM, CARRIER_NIC, CARRIER_BLOCK };
@@ -38,7 +40,8 @@ enum fact_kind {
     FACT_TRANSFER,    /* `carrier` moved `bytes`; `from` is `to` for a memset */
     FACT_ATOMIC,      /* a block used a flag in `to` */
     FACT_MESSAGE,     /* `bytes` of a message or an announcement went to `to.rank` */
-    FACT_QUEUED,      /* work went into the stream or NIC `queue`, from call number `serial` */
+    FACT_QUEUED,      /* work went into the stream or NIC `queue`, from call number `serial`;
+                       * for a copy or a memset, with the fields of its transfer */
     FACT_ROUND_BEGIN, /* the application's timing brackets, with `bytes` and `legs` at the end */
     FACT_ROUND_END,
 };
@@ -53,6 +56,7 @@ struct fact {
     uint32_t rail; /* the number of the NIC that moved them */
     uint32_t legs;
     slot_id queue;
+    uint32_t work; /* its enum work_kind */
     uint32_t serial;    /* counted from the step's first handler; 0 for the application's own */
     uint32_t operation; /* the application's current one */
     bool is_internal;   /* the queued work only orders other work */

@@ -174,8 +174,8 @@ static void write_extent(const struct accessor *accessor, const struct view *vie
     apply(accessor->step, effect, NULL);
 }
 
-static struct place place_of(const struct model *model, const struct view *view) {
-    return (struct place){object_of(model, view->object).rank, (cw_memory)view->memory};
+struct place payload_place(const struct model *model, const struct view *view) {
+    return (struct place){object_of(model, view->object).rank, (cw_memory)view->memory, view->object, view->offset};
 }
 
 void payload_note_transfer_from(const struct accessor *accessor, const struct view *to,
@@ -184,14 +184,14 @@ void payload_note_transfer_from(const struct accessor *accessor, const struct vi
     step_note_fact(step, (struct fact){.kind = FACT_TRANSFER,
                                        .carrier = accessor->carrier,
                                        .from = from,
-                                       .to = place_of(step->model, to),
+                                       .to = payload_place(step->model, to),
                                        .bytes = size,
                                        .rail = nic_of_source(step->model, step->source.key)});
 }
 
 void payload_note_transfer(const struct accessor *accessor, const struct view *to,
                            const struct view *from, uint64_t size) {
-    payload_note_transfer_from(accessor, to, place_of(accessor->step->model, from), size);
+    payload_note_transfer_from(accessor, to, payload_place(accessor->step->model, from), size);
 }
 
 static void refuse_reading_guards(struct step *step, const struct view *from, uint64_t size) {

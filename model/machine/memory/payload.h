@@ -62,6 +62,8 @@ bool payload_check(struct step *step, enum content_kind kind, const struct view 
 bool payload_apply_whole(struct step *step, enum content_kind kind, slot_id object,
                          struct mismatch *mismatch);
 
+struct place payload_place(const struct model *model, const struct view *view);
+
 /* For timing. Copies and memsets do this themselves. */
 void payload_note_transfer(const struct accessor *accessor, const struct view *to,
                            const struct view *from, uint64_t size);

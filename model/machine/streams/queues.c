@@ -29,6 +29,20 @@ void queues_add(struct host *host, struct stream *stream) {
     }
 }
 
+static void note_queued(struct step *step, slot_id queue, const struct work *work, uint32_t serial) {
+    struct fact fact = {.kind = FACT_QUEUED,
+                        .queue = queue,
+                        .work = work->kind,
+                        .is_internal = work_is_internal(step->model, work),
+                        .serial = serial};
+    if (work->kind == WORK_COPY || work->kind == WORK_MEMSET) {
+        fact.bytes = work->size;
+        fact.to = payload_place(step->model, &work->to);
+        fact.from = work->kind == WORK_COPY ? payload_place(step->model, &work->from) : fact.to;
+    }
+    step_note_fact(step, fact);
+}
+
 void queue_push(struct step *step, enum side side, slot_id queue, struct work work,
                 uint32_t serial) {
     /* Only a finding names the peer, and on a reduced machine it would keep states apart. */
@@ -38,10 +52,9 @@ void queue_push(struct step *step, enum side side, slot_id queue, struct work wo
         work_is_implicit(step->model, &work) || work.kind == WORK_START_BLOCKS ? ITEM_WEIGHTLESS
                                                                                : 0;
     step_push(step, side, queue, blobs_pack(&step->model->blobs, &work, sizeof work) | weightless);
-    step_note_fact(step, (struct fact){.kind = FACT_QUEUED,
-                                       .queue = queue,
-                                       .is_internal = work_is_internal(step->model, &work),
-                                       .serial = serial});
+    if (step->narration != NULL) {
+        note_queued(step, queue, &work, serial);
+    }
 }
 
 static void push_work(struct host *host, enum side side, slot_id queue, struct work work) {

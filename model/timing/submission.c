@@ -1,0 +1,139 @@
+/* A small copy goes inline, by the multiprocessors. But the driver avoids a change of engine in a
+ * stream, so behind an unfinished copy it keeps all but the smallest on a copy engine. */
+#include "model/timing/submission.h"
+
+#include "model/machine/streams/work.h"
+#include "model/timing/costs.h"
+
+#include <math.h>
+
+/* A real host's calls come up to this much sooner or later than the model's. */
+#define JITTER_US 2.5
+
+struct stream_history {
+    bool last_was_copy; /* by a copy engine */
+    uint32_t copies_pending;
+    double copy_seen_us; /* of the last one; an estimate while it is pending */
+    double chances; /* of being late, summed since a call last was */
+};
+
+struct submitter {
+    const struct run *run;
+    const struct profile *profile;
+    GHashTable *histories; /* by slot */
+    bool exports_events[CW_RANKS_MAX];
+};
+
+struct submitter *submitter_new(const struct run *run, const struct profile *profile) {
+    struct submitter *submitter = g_new(struct submitter, 1);
+    *submitter = (struct submitter){.run = run,
+                                    .profile = profile,
+                                    .histories = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    return submitter;
+}
+
+void submitter_free(struct submitter *submitter) {
+    g_hash_table_unref(submitter->histories);
+    g_free(submitter);
+}
+
+void submitter_note_call(struct submitter *submitter, int rank, enum call_kind call) {
+    submitter->exports_events[rank] |= call == CALL_IPC_EXPORT_EVENT;
+}
+
+static struct stream_history *history_of(const struct submitter *submitter, slot_id stream) {
+    struct stream_history *history =
+        g_hash_table_lookup(submitter->histories, GUINT_TO_POINTER(stream));
+    if (history == NULL) {
+        history = g_new0(struct stream_history, 1);
+        g_hash_table_insert(submitter->histories, GUINT_TO_POINTER(stream), history);
+    }
+    return history;
+}
+
+static bool is_copying(const struct stream_history *history, double now_us) {
+    return history->last_was_copy &&
+           (history->copies_pending > 0 || now_us < history->copy_seen_us);
+}
+
+/* Whether a call finds the copy ahead finished after all. On a shared GPU one that does costs a whole
+ * window a change of turn, so calls are late as often as jitter would make them. */
+static bool comes_late(struct stream_history *history, double now_us) {
+    const double early_us = history->copy_seen_us - now_us;
+    if (history->copies_pending > 1 || fabs(early_us) >= JITTER_US) {
+        return false;
+    }
+    history->chances += (JITTER_US - MAX(early_us, 0)) / (2 * JITTER_US);
+    const bool is_late = history->chances >= 1;
+    history->chances -= is_late;
+    return is_late;
+}
+
+static bool goes_inline(const struct submitter *submitter, struct stream_history *history,
+                        const struct fact *copy, double now_us) {
+    const double *figures = submitter->profile->figures;
+    const double bytes = (double)copy->bytes;
+    if (bytes >
+        figures[copy->to.memory == CW_DEVICE ? FIGURE_INLINE_H2D_BYTES : FIGURE_INLINE_D2H_BYTES]) {
+        return false;
+    }
+    if (bytes <= figures[FIGURE_INLINE_BUSY_BYTES] || !is_copying(history, now_us)) {
+        return true;
+    }
+    return comes_late(history, now_us);
+}
+
+/* If nothing holds it up. */
+static double copy_alone_us(const struct profile *profile, const struct fact *copy) {
+    const bool to_device = copy->to.memory == CW_DEVICE;
+    return profile->figures[to_device ? FIGURE_H2D_US : FIGURE_D2H_US] -
+           profile->figures[FIGURE_ENQUEUE_US] / 2 - profile->figures[FIGURE_QUERY_US] +
+           profile_time_us(profile, to_device ? FIGURE_H2D_GBS : FIGURE_D2H_GBS, copy->bytes);
+}
+
+static void submit_copy(const struct submitter *submitter, struct stream_history *history,
+                        const struct fact *copy, double now_us, struct submission *submission) {
+    const bool from_device = copy->from.memory == CW_DEVICE;
+    const bool to_device = copy->to.memory == CW_DEVICE;
+    if (from_device && to_device) {
+        const struct rank_place from = submitter->run->places[copy->from.rank];
+        const struct rank_place to = submitter->run->places[copy->to.rank];
+        const bool is_local = from.node == to.node && from.gpu == to.gpu;
+        submission->engine = is_local ? ENGINE_MULTIPROCESSORS : ENGINE_NONE;
+    } else if (from_device || to_device) {
+        const enum engine copy_engine = to_device ? ENGINE_COPY_IN : ENGINE_COPY_OUT;
+        submission->is_inline = goes_inline(submitter, history, copy, now_us);
+        submission->engine = submission->is_inline ? ENGINE_MULTIPROCESSORS : copy_engine;
+    }
+}
+
+struct submission submitter_submit(struct submitter *submitter, int rank, enum call_kind call,
+                                   const struct fact *queued, double now_us) {
+    struct stream_history *history = history_of(submitter, queued->queue);
+    const bool is_kernel = queued->work == WORK_START_BLOCKS || queued->work == WORK_AWAIT_BLOCKS ||
+                           (queued->bytes > 0 && costs_call_launches(call));
+    const bool is_interprocess_record =
+        call == CALL_EVENT_RECORD && submitter->exports_events[rank];
+
+    struct submission submission = {.call = call, .work = queued->work};
+    if (is_kernel || (is_interprocess_record && !is_copying(history, now_us))) {
+        submission.engine = ENGINE_MULTIPROCESSORS;
+    } else if (queued->bytes > 0) {
+        submit_copy(submitter, history, queued, now_us, &submission);
+    }
+    if (submission.engine == ENGINE_MULTIPROCESSORS) {
+        history->last_was_copy = false;
+    } else if (submission.engine != ENGINE_NONE) {
+        history->last_was_copy = true;
+        history->copies_pending++;
+        history->copy_seen_us = now_us + copy_alone_us(submitter->profile, queued);
+    }
+    return submission;
+}
+
+void submitter_note_copied(struct submitter *submitter, slot_id stream, double seen_us) {
+    struct stream_history *history = history_of(submitter, stream);
+    if (--history->copies_pending == 0) {
+        history->copy_seen_us = seen_us;
+    }
+}
