@@ -41,9 +41,9 @@ assumed:
   nic_gbs: 46
   nic_read_gpu_gbs: 46
   # As on an H200 in a like machine:
-  step_us: 0.4 # between the driver's calls in a pipeline
+  step_us: 0.5 # between the driver's calls in a pipeline
   inline_us: 6.4
-  inline_gbs: 7.8
+  inline_gbs: 7.5
   cached_bytes: 1048576
-  cpu_cached_gbs: 9
+  cpu_cached_gbs: 7.5
   h2d_cached_gbs: 20

@@ -49,6 +49,7 @@ const char *const figure_names[] = {
     [FIGURE_INLINE_US] = "inline_us",
     [FIGURE_INLINE_GBS] = "inline_gbs",
     [FIGURE_INLINE_BUSY_BYTES] = "inline_busy_bytes",
+    [FIGURE_BOTH_WAYS_US] = "both_ways_us",
     [FIGURE_TIME_SLICE_US] = "time_slice_us",
     [FIGURE_CACHED_BYTES] = "cached_bytes",
     [FIGURE_CPU_CACHED_GBS] = "cpu_cached_gbs",

@@ -188,6 +188,7 @@ struct profile *profile_load(const char *name_or_path, GError **error) {
         assume(&figures[FIGURE_INLINE_US], figures[FIGURE_H2D_US]);
         assume(&figures[FIGURE_INLINE_GBS], figures[FIGURE_CPU_COPY_GBS]);
         assume(&figures[FIGURE_INLINE_BUSY_BYTES], HOPPER_INLINE_BUSY_BYTES);
+        assume(&figures[FIGURE_BOTH_WAYS_US], 0);
         assume(&figures[FIGURE_TIME_SLICE_US], HOPPER_TIME_SLICE_US);
         assume(&figures[FIGURE_CACHED_BYTES], 0);
         assume(&figures[FIGURE_CPU_CACHED_GBS], figures[FIGURE_CPU_COPY_GBS]);

@@ -31,6 +31,17 @@ static bool has_engine(struct timeline *timeline, uint32_t source) {
            (gpu->tenancy.admits && gpu->tenancy.holder == timeline_key(timeline, source).rank);
 }
 
+/* A copy takes longer to start while the other copy engine is busy. */
+static double start_on_engine_us(const struct timeline *timeline, const struct timed_gpu *gpu,
+                                 enum engine engine) {
+    if (engine == ENGINE_MULTIPROCESSORS) {
+        return MAX(timeline->now_us, gpu->tenancy.since_us);
+    }
+    const enum engine opposite = engine == ENGINE_COPY_IN ? ENGINE_COPY_OUT : ENGINE_COPY_IN;
+    const bool is_both_ways = engine != ENGINE_NONE && gpu->is_copying[opposite];
+    return timeline->now_us + (is_both_ways ? timeline->figures[FIGURE_BOTH_WAYS_US] : 0);
+}
+
 /* Its time has passed. Meanwhile a flag that it waited for may have changed again. */
 static void finish_step(struct timeline *timeline, uint32_t source) {
     const struct key key = timeline_key(timeline, source);
@@ -57,9 +68,7 @@ static void start_step(struct timeline *timeline, uint32_t source) {
             : costs_charge(timeline->costs, stamps_needed(timeline->stamps, step).submission, told);
     struct actor *actor = &timeline->actors.items[source];
     struct timed_gpu *gpu = gpu_of(timeline, source);
-    const double start_us = actor->engine == ENGINE_MULTIPROCESSORS
-                                ? MAX(timeline->now_us, gpu->tenancy.since_us)
-                                : timeline->now_us;
+    const double start_us = start_on_engine_us(timeline, gpu, actor->engine);
     if (charge.flow.bytes == 0 && start_us + charge.latency_us == timeline->now_us) {
         timeline_take(timeline, step, told);
         return;

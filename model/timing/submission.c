@@ -4,8 +4,7 @@
 
 #include "model/machine/streams/work.h"
 #include "model/timing/costs.h"
-
-#include <math.h>
+#include "model/timing/tenancy.h"
 
 /* A real host's calls come up to this much sooner or later than the model's. */
 #define JITTER_US 2.5
@@ -21,6 +20,7 @@ struct submitter {
     const struct run *run;
     const struct profile *profile;
     GHashTable *histories; /* by slot */
+    double engine_free_us[CW_RANKS_MAX][ENGINE_COUNT]; /* estimates, by the first rank on a GPU */
     bool exports_events[CW_RANKS_MAX];
 };
 
@@ -60,7 +60,7 @@ static bool is_copying(const struct stream_history *history, double now_us) {
  * window a change of turn, so calls are late as often as jitter would make them. */
 static bool comes_late(struct stream_history *history, double now_us) {
     const double early_us = history->copy_seen_us - now_us;
-    if (history->copies_pending > 1 || fabs(early_us) >= JITTER_US) {
+    if (early_us >= JITTER_US) {
         return false;
     }
     history->chances += (JITTER_US - MAX(early_us, 0)) / (2 * JITTER_US);
@@ -83,12 +83,17 @@ static bool goes_inline(const struct submitter *submitter, struct stream_history
     return comes_late(history, now_us);
 }
 
-/* If nothing holds it up. */
-static double copy_alone_us(const struct profile *profile, const struct fact *copy) {
-    const bool to_device = copy->to.memory == CW_DEVICE;
-    return profile->figures[to_device ? FIGURE_H2D_US : FIGURE_D2H_US] -
-           profile->figures[FIGURE_ENQUEUE_US] / 2 - profile->figures[FIGURE_QUERY_US] +
-           profile_time_us(profile, to_device ? FIGURE_H2D_GBS : FIGURE_D2H_GBS, copy->bytes);
+/* When the host will be able to know that the copy is done, if no link holds it up. */
+static double estimate_seen_us(struct submitter *submitter, int rank, enum engine engine,
+                               uint64_t bytes, double now_us) {
+    const struct profile *profile = submitter->profile;
+    const double *figures = profile->figures;
+    const bool is_in = engine == ENGINE_COPY_IN;
+    double *free_us = &submitter->engine_free_us[tenancy_first_on_gpu(submitter->run, rank)][engine];
+    *free_us = MAX(*free_us, now_us + figures[FIGURE_ENQUEUE_US] / 2) +
+               profile_latency_on_gpu_us(profile, is_in ? FIGURE_H2D_US : FIGURE_D2H_US) +
+               profile_time_us(profile, is_in ? FIGURE_H2D_GBS : FIGURE_D2H_GBS, bytes);
+    return *free_us + figures[FIGURE_NOTICE_US] - figures[FIGURE_QUERY_US];
 }
 
 static void submit_copy(const struct submitter *submitter, struct stream_history *history,
@@ -126,7 +131,7 @@ struct submission submitter_submit(struct submitter *submitter, int rank, enum c
     } else if (submission.engine != ENGINE_NONE) {
         history->last_was_copy = true;
         history->copies_pending++;
-        history->copy_seen_us = now_us + copy_alone_us(submitter->profile, queued);
+        history->copy_seen_us = estimate_seen_us(submitter, rank, submission.engine, queued->bytes, now_us);
     }
     return submission;
 }

@@ -27,21 +27,8 @@ static double after_cpu_us(struct testbed *testbed, struct trial trial) {
     return testbed_whole_us(testbed, trial);
 }
 
-/* Until both processes have done it. */
-static double together_us(struct testbed *testbed, struct trial own, enum primitive partners) {
-    const double start_us = testbed_now_us();
-    testbed_start_partner(testbed, partners, own.bytes);
-    testbed_whole_us(testbed, own);
-    testbed_await_partner(testbed);
-    return testbed_now_us() - start_us;
-}
-
-static double beside_d2h_window_us(struct testbed *testbed, struct trial trial) {
-    return together_us(testbed, trial, PRIMITIVE_D2H_WINDOW);
-}
-
 static double both_at_once_us(struct testbed *testbed, struct trial trial) {
-    return together_us(testbed, trial, trial.primitive);
+    return testbed_together_us(testbed, trial, trial.primitive);
 }
 
 static const struct series {
@@ -60,7 +47,7 @@ static const struct series {
     {"d2h-after-kernel", testbed_after_kernel_us, PRIMITIVE_D2H, true},
     {"h2d-window", testbed_whole_us, PRIMITIVE_H2D_WINDOW, false},
     {"d2h-window", testbed_whole_us, PRIMITIVE_D2H_WINDOW, false},
-    {"both-windows", beside_d2h_window_us, PRIMITIVE_H2D_WINDOW, false},
+    {"both-windows", testbed_beside_d2h_window_us, PRIMITIVE_H2D_WINDOW, false},
     {"out-and-back", testbed_whole_us, PRIMITIVE_OUT_AND_BACK, false},
     {"exchange", both_at_once_us, PRIMITIVE_OUT_AND_BACK, false},
 };

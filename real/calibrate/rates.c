@@ -25,6 +25,18 @@ static double cpu_copy_us(struct testbed *testbed, struct trial trial) {
     return testbed_now_us() - start_us;
 }
 
+/* What a chunk loses to chunks that go the other way, beyond its share of the link. They are large
+ * enough that the hosts keep ahead. */
+static void measure_both_ways_latency(struct testbed *testbed) {
+    const double *figures = testbed->shared->figures;
+    const struct trial chunks = {PRIMITIVE_H2D_WINDOW, 128 * CW_KIB};
+    const double lost_us = testbed_median_us(testbed, testbed_beside_d2h_window_us, chunks) -
+                           testbed_median_us(testbed, testbed_whole_us, chunks);
+    const double us_per_kb = 2 / figures[FIGURE_PCIE_BOTH_WAYS_GBS] - 1 / figures[FIGURE_PCIE_GBS];
+    testbed_record(testbed, FIGURE_BOTH_WAYS_US,
+                   lost_us / TESTBED_WINDOW - MAX(us_per_kb, 0) * (double)chunks.bytes / 1000);
+}
+
 /* At about the size of a ring of staging buffers. Far larger copies wait for the host's memory. */
 static void measure_link(struct testbed *testbed) {
     const double *figures = testbed->shared->figures;
@@ -35,6 +47,7 @@ static void measure_link(struct testbed *testbed) {
     if (one_way_gbs > 0) {
         testbed_record(testbed, FIGURE_PCIE_BOTH_WAYS_GBS, MAX(both_gbs, one_way_gbs));
         testbed_record(testbed, FIGURE_PCIE_GBS, one_way_gbs);
+        measure_both_ways_latency(testbed);
     }
 }
 

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { WARM_UP_REPEATS = 3, WINDOW = 32 };
+enum { WARM_UP_REPEATS = 3 };
 
 void testbed_require(const struct testbed *testbed, cw_status status, const char *what) {
     if (status != CW_OK) {
@@ -121,7 +121,7 @@ void testbed_ask_partner(struct testbed *testbed, enum primitive primitive, uint
 }
 
 static void enqueue_window(struct testbed *testbed, enum primitive primitive, uint64_t bytes) {
-    for (int i = 0; i < WINDOW; i++) {
+    for (int i = 0; i < TESTBED_WINDOW; i++) {
         testbed_enqueue(testbed, testbed->stream, primitive, bytes);
         testbed_record_event(testbed);
     }
@@ -162,6 +162,18 @@ double testbed_whole_us(struct testbed *testbed, struct trial trial) {
 double testbed_after_kernel_us(struct testbed *testbed, struct trial trial) {
     testbed_ask_partner(testbed, PRIMITIVE_KERNEL_H2D, sizeof(uint64_t));
     return testbed_whole_us(testbed, trial);
+}
+
+double testbed_together_us(struct testbed *testbed, struct trial own, enum primitive partners) {
+    const double start_us = testbed_now_us();
+    testbed_start_partner(testbed, partners, own.bytes);
+    testbed_whole_us(testbed, own);
+    testbed_await_partner(testbed);
+    return testbed_now_us() - start_us;
+}
+
+double testbed_beside_d2h_window_us(struct testbed *testbed, struct trial trial) {
+    return testbed_together_us(testbed, trial, PRIMITIVE_D2H_WINDOW);
 }
 
 struct spread testbed_spread(struct testbed *testbed, testbed_measure measure, struct trial trial) {

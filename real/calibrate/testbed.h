@@ -8,6 +8,8 @@
 #include "real/calibrate/options.h"
 #include "real/device/adapter.h"
 
+enum { TESTBED_WINDOW = 32 };
+
 enum primitive {
     PRIMITIVE_NOTHING,
     PRIMITIVE_H2D,
@@ -103,6 +105,10 @@ struct spread testbed_spread(struct testbed *testbed, testbed_measure measure, s
 double testbed_whole_us(struct testbed *testbed, struct trial trial);
 /* The same, right after the partner has run a kernel, and so has the GPU's multiprocessors. */
 double testbed_after_kernel_us(struct testbed *testbed, struct trial trial);
+
+/* Until both processes have done theirs, with as many bytes. */
+double testbed_together_us(struct testbed *testbed, struct trial own, enum primitive partners);
+double testbed_beside_d2h_window_us(struct testbed *testbed, struct trial trial);
 
 /* Past the sizes that a driver sends along with the command. */
 enum { TESTBED_SMALL_BYTES = 64 << 10 };
