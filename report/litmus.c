@@ -24,9 +24,7 @@ static const char *outcome_verdict(const struct litmus_row *row,
     return outcome->seen > 0 ? "forbidden but seen" : "forbidden and not seen";
 }
 
-static const char *const bases[] = {[LITMUS_ON_A_RUN] = NULL,
-                                    [LITMUS_ON_DOCUMENTS] = "documents",
-                                    [LITMUS_ON_RECORDED_ANSWERS] = "recorded answers"};
+static const char *const bases[] = {[LITMUS_ON_A_RUN] = NULL, [LITMUS_ON_DOCUMENTS] = "documents"};
 
 static json_t *row_to_json(const struct litmus_row *row) {
     json_t *outcomes = json_array();

@@ -58,6 +58,7 @@ CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device) {
 
 CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool) {
     REQUIRE(is_pool(pool) && !pool->is_import && pool->device == device);
+    TRY(ASK(NULL, WIRE_UNSAFE_CALL, .flags = 0));
     chosen_pools[device] = pool;
     return CUDA_SUCCESS;
 }
@@ -115,6 +116,7 @@ CUresult cuMemPoolDestroy(CUmemoryPool pool) {
 CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t size) {
     (void)size;
     REQUIRE(is_pool(pool));
+    TRY(ASK(NULL, WIRE_UNSAFE_CALL, .flags = 0));
     return CUDA_SUCCESS;
 }
 
@@ -144,6 +146,7 @@ CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 
 CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
     REQUIRE(is_pool(pool) && value != NULL);
+    TRY(ASK(NULL, WIRE_UNSAFE_CALL, .flags = 0));
     if (is_reuse_policy(attribute)) {
         pool->forbids[attribute - 1] = *(int *)value == 0;
     } else if (attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD) {
@@ -161,6 +164,7 @@ CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLo
         return CUDA_ERROR_INVALID_VALUE;
     }
     REQUIRE(flags != NULL && is_pool(pool) && location != NULL);
+    TRY(ASK(NULL, WIRE_UNSAFE_CALL, .flags = 0));
     if (location->type != CU_MEM_LOCATION_TYPE_DEVICE) {
         *flags = 0;
         return CUDA_SUCCESS;

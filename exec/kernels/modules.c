@@ -136,6 +136,7 @@ static CUresult forget(CUmodule module) {
 }
 
 CUresult cuModuleUnload(CUmodule module) {
+    TRY(ASK(NULL, WIRE_UNSAFE_CALL, .flags = 0));
     TRY(forget(module));
     struct reply reply;
     /* A context that has been reset or destroyed has taken the variables with it. */

@@ -104,6 +104,7 @@ enum wire_trait {
     X(CAPTURE_END, capture_end, NEEDS_INIT)                                                        \
     X(CAPTURE_FACTS, capture_facts, NEEDS_INIT | NO_PROGRESS)                                      \
     X(CAPTURE_MODE, capture_mode, NEEDS_INIT)                                                      \
+    X(UNSAFE_CALL, unsafe_call, NEEDS_INIT)                                                        \
     X(CAPTURE_DEPEND, capture_depend, NEEDS_INIT)                                                  \
     X(GRAPH_CREATE, graph_create, NEEDS_INIT)                                                      \
     X(GRAPH_DESTROY, graph_destroy, NEEDS_INIT)                                                    \

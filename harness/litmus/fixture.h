@@ -25,7 +25,6 @@ enum { OLD = 1, NEW = 2 };
 #define WAITS_OR_RETURNS .asks_if_call_waits = true, .allowed = CW_NAMES("returns", "waits")
 
 #define DOCUMENTED .basis = LITMUS_ON_DOCUMENTS
-#define RECORDED .basis = LITMUS_ON_RECORDED_ANSWERS
 
 /* Plain data. Each round starts with every stream idle. Without a context, only `pageable` is
  * set. */

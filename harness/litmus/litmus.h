@@ -21,7 +21,7 @@ enum litmus_needs {
 };
 
 /* What a rule rests on until its test has run on a GPU. */
-enum litmus_basis { LITMUS_ON_A_RUN, LITMUS_ON_DOCUMENTS, LITMUS_ON_RECORDED_ANSWERS };
+enum litmus_basis { LITMUS_ON_A_RUN, LITMUS_ON_DOCUMENTS };
 
 struct litmus_test {
     const char *name;

@@ -47,7 +47,8 @@ cw_status rule_context_wait_in_capture(struct refusal *why);
 cw_status rule_legacy_use_in_capture(bool has_blocking_stream, struct refusal *why);
 
 /* For each capture in the process. Litmus: capture-alloc, capture-alloc-relaxed,
- * capture-alloc-exchanged and capture-other-stream. */
+ * capture-alloc-exchanged, capture-other-stream, capture-pool-create, capture-alloc-async,
+ * capture-sync-memops and capture-vmm. */
 cw_status rule_unsafe_call(cw_capture_mode thread, cw_capture_mode capture,
                            bool began_on_this_thread, struct refusal *why);
 

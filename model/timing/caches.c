@@ -2,7 +2,8 @@
 
 struct caches {
     const struct profile *profile;
-    GHashTable *written; /* of struct place: where a CPU's copy, and nothing since, began to write */
+    GHashTable
+        *written; /* of struct place: where a CPU's copy, and nothing since, began to write */
 };
 
 static guint place_hash(const void *data) {

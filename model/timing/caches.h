@@ -1,4 +1,5 @@
-/* The start of a copy may find its bytes in a CPU's cache. That speeds the CPU up, and slows a GPU. */
+/* The start of a copy may find its bytes in a CPU's cache. That speeds the CPU up, and slows a GPU.
+ */
 #ifndef MODEL_TIMING_CACHES_H
 #define MODEL_TIMING_CACHES_H
 

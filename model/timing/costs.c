@@ -30,7 +30,7 @@ struct costs *costs_new(const struct run *run, const struct platform *platform) 
                             .platform = platform,
                             .figures = platform->profile->figures,
                             .routes = g_hash_table_new_full(NULL, NULL, NULL, route_free),
- .caches = caches_new(platform->profile)};
+                            .caches = caches_new(platform->profile)};
     return costs;
 }
 
@@ -154,9 +154,10 @@ struct charge costs_charge(struct costs *costs, struct submission submission,
     }
     for (uint32_t i = 0; i < step->facts.count; i++) {
         const struct fact *fact = &step->facts.items[i];
-        const struct route *route = fact->kind == FACT_TRANSFER
-                                        ? route_of(costs, fact, costs_call_launches(submission.call))
-                                        : NULL;
+        const struct route *route =
+            fact->kind == FACT_TRANSFER
+                ? route_of(costs, fact, costs_call_launches(submission.call))
+                : NULL;
         if (route == NULL || !route->exists) {
             continue;
         }

@@ -73,7 +73,8 @@ static void start_step(struct timeline *timeline, uint32_t source) {
         timeline_take(timeline, step, told);
         return;
     }
-    *actor = (struct actor){PHASE_STARTING, start_us + charge.latency_us, charge.flow, actor->engine};
+    *actor =
+        (struct actor){PHASE_STARTING, start_us + charge.latency_us, charge.flow, actor->engine};
     gpu->is_copying[actor->engine] = true;
     if (carrier_of(key) == CARRIER_CPU) {
         timeline->host_free_us[key.rank] = INFINITY;

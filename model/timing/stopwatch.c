@@ -23,7 +23,8 @@ void stopwatch_count_step(struct stopwatch *stopwatch) {
     }
     for (int rank = 0; rank < CW_RANKS_MAX; rank++) {
         const struct rank_rounds *rounds = &stopwatch->ranks[rank];
-        const bool is_default = rounds->total == TIMING_ROUNDS || rounds->total == TIMING_SHARED_GPU_ROUNDS;
+        const bool is_default =
+            rounds->total == TIMING_ROUNDS || rounds->total == TIMING_SHARED_GPU_ROUNDS;
         if (rounds->ended > 1 || (rounds->total != 0 && !is_default)) {
             return;
         }

@@ -13,13 +13,13 @@ struct stream_history {
     bool last_was_copy; /* by a copy engine */
     uint32_t copies_pending;
     double copy_seen_us; /* of the last one; an estimate while it is pending */
-    double chances; /* of being late, summed since a call last was */
+    double chances;      /* of being late, summed since a call last was */
 };
 
 struct submitter {
     const struct run *run;
     const struct profile *profile;
-    GHashTable *histories; /* by slot */
+    GHashTable *histories;                             /* by slot */
     double engine_free_us[CW_RANKS_MAX][ENGINE_COUNT]; /* estimates, by the first rank on a GPU */
     bool exports_events[CW_RANKS_MAX];
 };
@@ -56,8 +56,8 @@ static bool is_copying(const struct stream_history *history, double now_us) {
            (history->copies_pending > 0 || now_us < history->copy_seen_us);
 }
 
-/* Whether a call finds the copy ahead finished after all. On a shared GPU one that does costs a whole
- * window a change of turn, so calls are late as often as jitter would make them. */
+/* Whether a call finds the copy ahead finished after all. On a shared GPU one that does costs a
+ * whole window a change of turn, so calls are late as often as jitter would make them. */
 static bool comes_late(struct stream_history *history, double now_us) {
     const double early_us = history->copy_seen_us - now_us;
     if (early_us >= JITTER_US) {
@@ -89,7 +89,8 @@ static double estimate_seen_us(struct submitter *submitter, int rank, enum engin
     const struct profile *profile = submitter->profile;
     const double *figures = profile->figures;
     const bool is_in = engine == ENGINE_COPY_IN;
-    double *free_us = &submitter->engine_free_us[tenancy_first_on_gpu(submitter->run, rank)][engine];
+    double *free_us =
+        &submitter->engine_free_us[tenancy_first_on_gpu(submitter->run, rank)][engine];
     *free_us = MAX(*free_us, now_us + figures[FIGURE_ENQUEUE_US] / 2) +
                profile_latency_on_gpu_us(profile, is_in ? FIGURE_H2D_US : FIGURE_D2H_US) +
                profile_time_us(profile, is_in ? FIGURE_H2D_GBS : FIGURE_D2H_GBS, bytes);
@@ -131,7 +132,8 @@ struct submission submitter_submit(struct submitter *submitter, int rank, enum c
     } else if (submission.engine != ENGINE_NONE) {
         history->last_was_copy = true;
         history->copies_pending++;
-        history->copy_seen_us = estimate_seen_us(submitter, rank, submission.engine, queued->bytes, now_us);
+        history->copy_seen_us =
+            estimate_seen_us(submitter, rank, submission.engine, queued->bytes, now_us);
     }
     return submission;
 }

@@ -12,7 +12,7 @@
 
 /* What one rank wants of the multiprocessors. */
 struct demand {
-    double due_us;  /* of its earliest work that has not started; infinite for none */
+    double due_us; /* of its earliest work that has not started; infinite for none */
     bool is_running;
     bool continues; /* a stream of its is at a step that may lead to more work */
 };
@@ -110,8 +110,8 @@ static bool holder_goes_first(struct tenancy *tenancy, double holder_due_us, dou
 static double update(struct timeline *timeline, int gpu, const struct demand *demands) {
     struct tenancy *tenancy = &timeline->gpus[gpu].tenancy;
     const double now_us = timeline->now_us;
-    const struct demand own =
-        tenancy->holder != NO_TENANT ? demands[tenancy->holder] : (struct demand){.due_us = INFINITY};
+    const struct demand own = tenancy->holder != NO_TENANT ? demands[tenancy->holder]
+                                                           : (struct demand){.due_us = INFINITY};
     const int rival = find_rival(timeline, gpu, demands);
     const double rival_due_us = demands[rival].due_us;
     tenancy->is_in_turn &=

@@ -130,7 +130,8 @@ static double follow_host(struct timeline *timeline, struct key key, const struc
 static double follow_stream(struct timeline *timeline, struct key key,
                             const struct transition *step) {
     const struct submission submission = stamps_needed(timeline->stamps, step).submission;
-    const double seen_us = timeline->now_us + costs_of_notice_us(timeline->costs, CARRIER_STREAM, true);
+    const double seen_us =
+        timeline->now_us + costs_of_notice_us(timeline->costs, CARRIER_STREAM, true);
     if (submission.engine == ENGINE_COPY_IN || submission.engine == ENGINE_COPY_OUT) {
         submitter_note_copied(timeline->submitter,
                               timeline->walk.machine->sources.items[step->source].slot, seen_us);

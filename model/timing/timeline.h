@@ -35,7 +35,7 @@ struct timeline {
     LIST(struct actor) actors; /* by source */
     id_list block_steps;       /* by source: since that block started */
     double host_free_us[CW_RANKS_MAX];
-    uint32_t kernels[CW_RANKS_MAX];       /* whose blocks have started, and not all ended */
+    uint32_t kernels[CW_RANKS_MAX];      /* whose blocks have started, and not all ended */
     struct timed_gpu gpus[CW_RANKS_MAX]; /* by the first rank on each */
     int first_on_gpu[CW_RANKS_MAX];
     bool shares_gpus;

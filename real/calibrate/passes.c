@@ -1,5 +1,5 @@
-/* A core's speed can change by half for many milliseconds, as other work comes and goes on its other
- * hardware thread. So short times are measured in passes that lie apart. */
+/* A core's speed can change by half for many milliseconds, as other work comes and goes on its
+ * other hardware thread. So short times are measured in passes that lie apart. */
 #include "real/calibrate/testbed.h"
 
 #include <string.h>

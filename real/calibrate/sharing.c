@@ -10,7 +10,8 @@ static double switch_us(struct testbed *testbed, struct trial trial) {
 }
 
 /* The driver does small copies without a copy engine, so they wait for the GPU as kernels do. */
-static void record_inline_bytes(struct testbed *testbed, enum figure figure, enum primitive primitive) {
+static void record_inline_bytes(struct testbed *testbed, enum figure figure,
+                                enum primitive primitive) {
     const double context_switch_us = testbed->shared->figures[FIGURE_CONTEXT_SWITCH_US];
     uint64_t waits = 0;
     uint64_t does_not = CW_MIB;

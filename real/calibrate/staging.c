@@ -21,8 +21,8 @@ static void enqueue_slot(struct testbed *testbed, enum primitive primitive, int 
     testbed_require(testbed, testbed->adapter->enqueue(testbed->stream, &work), "queueing a copy");
 }
 
-/* The CPU copies a slot that has come from the GPU to another ring. Meanwhile the slot before it goes
- * from there to the GPU, and the next one comes. */
+/* The CPU copies a slot that has come from the GPU to another ring. Meanwhile the slot before it
+ * goes from there to the GPU, and the next one comes. */
 static double relay_us(struct testbed *testbed, struct trial trial) {
     (void)trial;
     testbed->slot = (testbed->slot + 1) % SLOTS;
@@ -49,8 +49,9 @@ static void measure_once(struct testbed *testbed) {
     const double cpu_us =
         testbed_median_us(testbed, relay_us, (struct trial){PRIMITIVE_NOTHING, 0});
     testbed_record(testbed, FIGURE_CPU_CACHED_GBS, testbed_gbs(SLOT_BYTES, cpu_us));
-    const double flow_us = testbed_median_us(testbed, after_relay_us, (struct trial){PRIMITIVE_H2D, 0}) -
-                           testbed->shared->figures[FIGURE_H2D_US];
+    const double flow_us =
+        testbed_median_us(testbed, after_relay_us, (struct trial){PRIMITIVE_H2D, 0}) -
+        testbed->shared->figures[FIGURE_H2D_US];
     if (flow_us > 0) {
         testbed_record(testbed, FIGURE_H2D_CACHED_GBS, testbed_gbs(SLOT_BYTES, flow_us));
     }

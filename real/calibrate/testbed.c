@@ -55,8 +55,7 @@ static struct work copy_of(enum work_kind kind, struct buffer to, struct buffer 
 }
 
 /* Copies in the two directions use different buffers, so that they can run together. */
-struct work testbed_work(const struct testbed *testbed, enum primitive primitive,
-                           uint64_t bytes) {
+struct work testbed_work(const struct testbed *testbed, enum primitive primitive, uint64_t bytes) {
     const struct buffer device_in = {testbed->device[0], CW_DEVICE};
     const struct buffer device_out = {testbed->device[1], CW_DEVICE};
     const struct buffer pinned_in = {testbed->pinned[0], CW_PINNED};

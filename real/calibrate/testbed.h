@@ -23,8 +23,8 @@ enum primitive {
     PRIMITIVE_PULL, /* from the partner's device memory */
     /* Only testbed_whole_us does these six. */
     PRIMITIVE_H2D_BEHIND_COPY, /* one that is still running */
-    PRIMITIVE_D2D_TRAIN,  /* copies of `large_bytes`, until `bytes` have been copied */
-    PRIMITIVE_H2D_WINDOW, /* in a row, with an event after each */
+    PRIMITIVE_D2D_TRAIN,       /* copies of `large_bytes`, until `bytes` have been copied */
+    PRIMITIVE_H2D_WINDOW,      /* in a row, with an event after each */
     PRIMITIVE_D2H_WINDOW,
     PRIMITIVE_OUT_AND_BACK,
     PRIMITIVE_CPU_WRITE, /* to the pinned buffer that the other process reads */
@@ -59,9 +59,9 @@ struct testbed {
     cw_ptr flags; /* two pinned words */
     cw_ptr partners_memory;
     int repeats;
-    int slot; /* of the staging ring */
+    int slot;                  /* of the staging ring */
     bool is_new[FIGURE_COUNT]; /* recorded in this pass */
-    double noise_percent; /* of the times since the last figure */
+    double noise_percent;      /* of the times since the last figure */
 };
 
 typedef void (*testbed_experiment)(struct testbed *testbed, void *user);

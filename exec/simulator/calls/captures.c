@@ -69,6 +69,11 @@ cw_status call_capture_mode(struct call *call) {
     return CW_OK;
 }
 
+/* For a call that a client serves by itself, but that a capture may prohibit. */
+cw_status call_unsafe_call(struct call *call G_GNUC_UNUSED) {
+    return CW_OK;
+}
+
 /* With `flags`, the given nodes replace the stream's dependencies. */
 cw_status call_capture_depend(struct call *call) {
     struct stream *stream = NULL;

@@ -37,7 +37,17 @@ static const struct {
     [WIRE_HOST_FREE] = {.treatment = UNSAFE},
     [WIRE_HOST_REGISTER] = {.treatment = UNSAFE},
     [WIRE_HOST_UNREGISTER] = {.treatment = UNSAFE},
-    [WIRE_IPC_CLOSE] = {.treatment = UNSAFE},
+    [WIRE_POOL_UPDATE] = {.treatment = UNSAFE},
+    [WIRE_POOL_CREATE] = {.treatment = UNSAFE},
+    [WIRE_POOL_DESTROY] = {.treatment = UNSAFE},
+    [WIRE_POOL_GRANT] = {.treatment = UNSAFE},
+    [WIRE_POOL_EXPORT] = {.treatment = UNSAFE},
+    [WIRE_POOL_IMPORT] = {.treatment = UNSAFE},
+    [WIRE_POOL_EXPORT_POINTER] = {.treatment = UNSAFE},
+    [WIRE_POOL_IMPORT_POINTER] = {.treatment = UNSAFE},
+    [WIRE_SET_SYNC_MEMOPS] = {.treatment = UNSAFE},
+    [WIRE_INSTANCE_CREATE] = {.treatment = UNSAFE},
+    [WIRE_UNSAFE_CALL] = {.treatment = UNSAFE},
     [WIRE_LAUNCH] = {MADE_NODE, NODE_KERNEL},
     [WIRE_COPY] = {MADE_NODE, NODE_COPY},
     [WIRE_FILL] = {MADE_NODE, NODE_FILL},
@@ -64,7 +74,8 @@ static enum treatment treatment_of(const struct request *request) {
         (request->call == WIRE_CALLBACK && request->flags != 0)) {
         return REFUSED;
     }
-    return requests[request->call].treatment;
+    const bool destroys_instance = request->call == WIRE_GRAPH_DESTROY && request->flags != 0;
+    return destroys_instance ? UNSAFE : requests[request->call].treatment;
 }
 
 static bool uses_event(const struct request *request) {
@@ -245,6 +256,9 @@ static cw_status run_on_stream(struct call *call, call_step *handler, enum treat
         return run_event_request(call, handler, stream, member);
     }
     if (member == NULL) {
+        if (call->request->call == WIRE_POOL_ALLOC || call->request->call == WIRE_POOL_FREE) {
+            CW_TRY(allow_unsafe_call(call));
+        }
         return handler(call);
     }
     if (treatment == UNKNOWN) {

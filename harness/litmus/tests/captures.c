@@ -63,6 +63,39 @@ static cw_status allocate_relaxed(cw_context *me, const struct fixture *fixture)
     return status;
 }
 
+static cw_status create_pool(cw_context *me, const struct fixture *fixture) {
+    cw_mem_pool pool = 0;
+    (void)fixture;
+    CW_TRY(cw_mem_pool_create(me, 0, &pool));
+    return cw_mem_pool_destroy(me, pool);
+}
+
+static cw_status allocate_on_other(cw_context *me, const struct fixture *fixture) {
+    cw_ptr address = 0;
+    CW_TRY(cw_alloc_async(me, CW_DEFAULT_MEM_POOL, fixture->bytes, fixture->second, &address));
+    return cw_free_async(me, address, fixture->second);
+}
+
+static cw_status set_sync_memops(cw_context *me, const struct fixture *fixture) {
+    cw_ptr address = 0;
+    cw_capture_mode mode = CW_CAPTURE_GLOBAL;
+    CW_TRY(cw_capture_exchange_mode(me, CW_CAPTURE_RELAXED, &mode));
+    CW_TRY(cw_alloc(me, CW_DEVICE, fixture->bytes, &address));
+    CW_TRY(cw_capture_exchange_mode(me, mode, &mode));
+    const cw_status status = cw_sync_memops(me, address);
+    CW_TRY(cw_capture_exchange_mode(me, CW_CAPTURE_RELAXED, &mode));
+    CW_TRY(cw_free(me, address));
+    CW_TRY(cw_capture_exchange_mode(me, mode, &mode));
+    return status;
+}
+
+static cw_status create_chunk(cw_context *me, const struct fixture *fixture) {
+    cw_vmm_chunk chunk = 0;
+    (void)fixture;
+    CW_TRY(cw_vmm_create(me, CW_GRANULARITY, 0, &chunk));
+    return cw_vmm_release(me, chunk);
+}
+
 static cw_status query_captured_event(cw_context *me, const struct fixture *fixture) {
     CW_TRY(cw_event_record(me, fixture->event, fixture->first));
     return cw_event_query(me, fixture->event);
@@ -158,117 +191,110 @@ static cw_status capture_external_idle(cw_context *me, struct fixture *fixture) 
 static const struct litmus_test tests[] = {
     {.name = "capture-synchronize",
      .rule = "Synchronising a capturing stream invalidates its capture",
-     RECORDED,
      FAILS("900 then 901"),
      ATTEMPT(.call = synchronize)},
     {.name = "capture-query",
      .rule = "Querying a capturing stream invalidates even a relaxed capture",
-     DOCUMENTED,
      FAILS("900 then 901"),
      ATTEMPT(.mode = CW_CAPTURE_RELAXED, .call = query)},
     {.name = "capture-device-synchronize",
      .rule = "Synchronising the context invalidates a capture",
-     RECORDED,
      FAILS("900 then 901"),
      ATTEMPT(.call = synchronize_device)},
     {.name = "capture-alloc",
      .rule = "Allocating invalidates a global capture",
-     RECORDED,
      FAILS("900 then 901"),
      ATTEMPT(.call = allocate)},
     {.name = "capture-other-stream",
      .rule = "Synchronising another stream invalidates a global capture",
-     DOCUMENTED,
      FAILS("900 then 901"),
      ATTEMPT(.call = synchronize_other)},
     {.name = "capture-alloc-relaxed",
      .rule = "A relaxed capture allows allocating and freeing",
-     DOCUMENTED,
      SUCCEEDS,
      ATTEMPT(.mode = CW_CAPTURE_RELAXED, .call = allocate)},
     {.name = "capture-alloc-exchanged",
      .rule = "A relaxed thread may allocate and free during a global capture",
-     DOCUMENTED,
      SUCCEEDS,
      ATTEMPT(.call = allocate_relaxed)},
+    {.name = "capture-pool-create",
+     .rule = "Creating a pool invalidates a global capture",
+     FAILS("900 then 901"),
+     ATTEMPT(.call = create_pool)},
+    {.name = "capture-alloc-async",
+     .rule = "Allocating in another stream's order invalidates a global capture",
+     FAILS("900 then 901"),
+     ATTEMPT(.call = allocate_on_other)},
+    {.name = "capture-sync-memops",
+     .rule = "Setting SYNC_MEMOPS invalidates a global capture",
+     FAILS("900 then 901"),
+     ATTEMPT(.call = set_sync_memops)},
+    {.name = "capture-vmm",
+     .rule = "A global capture allows creating and releasing a chunk",
+     SUCCEEDS,
+     ATTEMPT(.call = create_chunk)},
     {.name = "capture-event-query",
      .rule = "Querying a captured event invalidates its capture",
-     RECORDED,
      FAILS("907 then 901"),
      ATTEMPT(.call = query_captured_event)},
     {.name = "capture-legacy",
      .rule = "Using the default stream invalidates a blocking stream's capture",
-     RECORDED,
      FAILS("906 then 901"),
      ATTEMPT(.is_blocking = true, .call = use_default_stream)},
     {.name = "capture-legacy-beside",
      .rule = "The default stream is usable while a non-blocking stream captures",
-     DOCUMENTED,
      SUCCEEDS,
      ATTEMPT(.call = use_default_stream)},
     {.name = "capture-legacy-query",
      .rule = "Asking whether the default stream captures invalidates nothing",
-     DOCUMENTED,
      FAILS("906 then 0"),
      ATTEMPT(.is_blocking = true, .call = ask_default_stream)},
     {.name = "capture-allows",
      .rule = "A capture allows a wait on a flag, a copy from pageable memory and an export",
-     RECORDED,
      SUCCEEDS,
      ATTEMPT(.call = do_what_is_allowed)},
     {.name = "capture-invalidated",
      .rule = "An invalidated capture takes no work",
-     DOCUMENTED,
      FAILS("901 then 901"),
      ATTEMPT(.call = write_after_failure)},
     {.name = "capture-unjoined",
      .rule = "A capture cannot end with a branch that has not joined",
-     RECORDED,
      FAILS("0 then 904"),
      ATTEMPT(.call = branch_off)},
     {.name = "capture-end-branch",
      .rule = "A capture ends only on the stream where it began",
-     DOCUMENTED,
      FAILS("903 then 901"),
      ATTEMPT(.call = end_on_branch)},
     {.name = "capture-isolation",
      .rule = "A capturing stream cannot wait for an event from outside",
-     DOCUMENTED,
      FAILS("905 then 901"),
      ATTEMPT(.call = wait_for_outside)},
     {.name = "capture-merge",
      .rule = "An event cannot join two captures",
-     DOCUMENTED,
      FAILS("902 then 901"),
      ATTEMPT(.call = wait_for_other_capture)},
     {.name = "capture-twice",
      .rule = "A capturing stream cannot begin another capture",
-     DOCUMENTED,
      FAILS("401 then 0"),
      ATTEMPT(.call = begin_again)},
     {.name = "capture-graph-launch",
      .rule = "A graph's launch cannot be captured",
-     DOCUMENTED,
      FAILS("900 then 901"),
      ATTEMPT(.call = launch_graph)},
     {.name = "capture-default-stream",
      .rule = "The default stream cannot capture",
-     DOCUMENTED,
      ONLY_STATUS(900),
      .run = capture_default_stream},
     {.name = "capture-unknown-mode",
      .rule = "An unknown mode of capture is refused",
-     DOCUMENTED,
      ONLY_STATUS(1),
      .run = capture_unknown_mode},
     {.name = "capture-end-idle",
      .rule = "A stream that is not capturing has no capture to end",
-     DOCUMENTED,
      ONLY_STATUS(401),
      .run = capture_end_idle},
     {.name = "capture-external-idle",
      .rule = "An external record needs a capture",
-     DOCUMENTED,
      ONLY_STATUS(401),
      .run = capture_external_idle},
     {0},

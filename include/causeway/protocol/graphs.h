@@ -22,8 +22,11 @@
  *   907  synchronising or querying an event that was last recorded in a capture, or waiting for
  *        one after that capture has ended
  *
- * The unsafe calls allocate, free, pin or unpin device or pinned memory, close a mapping, or
- * synchronise or query any stream or event. The calls for VMM are assumed to be safe. */
+ * The unsafe calls allocate, free, pin or unpin device or pinned memory, or synchronise or query
+ * any stream or event. So are cw_sync_memops and every call of mem_pools.h. The calls for VMM and
+ * IPC are safe, and those for multicast are assumed to be. CUDA's own calls to instantiate a graph
+ * and to destroy that are unsafe, so cw_capture_end and cw_graph_destroy relax the mode for them.
+ */
 #ifndef CAUSEWAY_PROTOCOL_GRAPHS_H
 #define CAUSEWAY_PROTOCOL_GRAPHS_H
 

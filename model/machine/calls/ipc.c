@@ -148,7 +148,6 @@ cw_status simulate_ipc_close(cw_context *me, cw_ptr base) {
     struct step *step = host->step;
     struct lookup found = space_look_up(host, base);
     CW_TRY(rule_ipc_close(&found.facts, base, &me->refusal));
-    CW_TRY(captures_allow_unsafe_call(host));
     streams_await_release(host, CW_DEVICE, 0);
     if (!host_phase(host)) {
         return CW_OK;

@@ -9,6 +9,7 @@
 #include "model/machine/memory/lifetimes.h"
 #include "model/machine/memory/pools.h"
 #include "model/machine/memory/stream_order.h"
+#include "model/machine/streams/captures.h"
 
 /* As a mapping's `freed_on`. */
 #define FREED_BY_HOST UINT64_MAX
@@ -31,6 +32,7 @@ static slot_id lifetime_of_pool(struct step *step, int creator, uint64_t identit
 }
 
 cw_status simulate_mem_pool_create(cw_context *me, unsigned handle_types, cw_mem_pool *pool) {
+    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct host *host = host_of(me);
     CW_TRY(shareable_check_types(host, handle_types));
     *pool = handle_next(host);
@@ -43,6 +45,7 @@ cw_status simulate_mem_pool_create(cw_context *me, unsigned handle_types, cw_mem
 }
 
 cw_status simulate_mem_pool_destroy(cw_context *me, cw_mem_pool pool) {
+    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct host *host = host_of(me);
     struct mem_pool found;
     CW_TRY(find_pool(host, pool, &found));
@@ -101,6 +104,7 @@ cw_status simulate_alloc_async(cw_context *me, cw_mem_pool pool, uint64_t size, 
     struct stream found;
     CW_TRY(find_pool(host, pool, &source));
     CW_TRY(stream_find(host, stream, &found));
+    CW_TRY(captures_allow_unsafe_call(host));
     CW_TRY(rule_mem_pool_alloc(source.is_import, &me->refusal));
     if (size == 0) {
         return CW_OK;
@@ -159,6 +163,7 @@ static uint32_t arena_of_imports(const struct host *host, cw_mem_pool pool) {
 
 cw_status simulate_mem_pool_set_access(cw_context *me, cw_mem_pool pool, int device,
                                        cw_access access) {
+    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct host *host = host_of(me);
     struct mem_pool found;
     struct grantee grantee;
@@ -187,6 +192,7 @@ cw_status simulate_mem_pool_set_access(cw_context *me, cw_mem_pool pool, int dev
 
 cw_status simulate_mem_pool_export(cw_context *me, cw_mem_pool pool, cw_handle_type type,
                                    cw_shareable *shareable) {
+    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct mem_pool found;
     CW_TRY(find_pool(host_of(me), pool, &found));
     return shareable_write(host_of(me),
@@ -199,6 +205,7 @@ cw_status simulate_mem_pool_export(cw_context *me, cw_mem_pool pool, cw_handle_t
 
 cw_status simulate_mem_pool_import(cw_context *me, const cw_shareable *shareable,
                                    cw_mem_pool *pool) {
+    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct host *host = host_of(me);
     struct step *step = host->step;
     struct share share;
@@ -220,6 +227,7 @@ cw_status simulate_mem_pool_import(cw_context *me, const cw_shareable *shareable
 
 cw_status simulate_mem_pool_export_pointer(cw_context *me, cw_ptr address,
                                            cw_mem_pool_pointer *pointer) {
+    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     const struct lookup found = space_look_up(host_of(me), address);
     const struct mapping *mapping = &found.mapping;
     CW_TRY(rule_mem_pool_export_pointer(&found.facts, &me->refusal));
@@ -236,6 +244,7 @@ cw_status simulate_mem_pool_export_pointer(cw_context *me, cw_ptr address,
 
 cw_status simulate_mem_pool_import_pointer(cw_context *me, cw_mem_pool pool,
                                            const cw_mem_pool_pointer *pointer, cw_ptr *base) {
+    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct host *host = host_of(me);
     struct step *step = host->step;
     struct mem_pool found;

@@ -56,7 +56,7 @@ struct fact {
     uint32_t rail; /* the number of the NIC that moved them */
     uint32_t legs;
     slot_id queue;
-    uint32_t work; /* its enum work_kind */
+    uint32_t work;      /* its enum work_kind */
     uint32_t serial;    /* counted from the step's first handler; 0 for the application's own */
     uint32_t operation; /* the application's current one */
     bool is_internal;   /* the queued work only orders other work */

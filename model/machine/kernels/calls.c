@@ -100,8 +100,8 @@ static bool try_atomic(const struct accessor *block, const struct block_call *ca
     struct step *step = block->step;
     const struct atomic atomic = {block, block_flag_view(step, call, one_row(call->to, call->size)),
                                   call->order, call->scope, false};
-    step_note_fact(step, (struct fact){.kind = FACT_ATOMIC,
-                                       .to = payload_place(step->model, &atomic.flag)});
+    step_note_fact(
+        step, (struct fact){.kind = FACT_ATOMIC, .to = payload_place(step->model, &atomic.flag)});
     if (call->kind == BLOCK_STORE) {
         told_store(&atomic, call->value);
         return true;

@@ -175,7 +175,8 @@ static void write_extent(const struct accessor *accessor, const struct view *vie
 }
 
 struct place payload_place(const struct model *model, const struct view *view) {
-    return (struct place){object_of(model, view->object).rank, (cw_memory)view->memory, view->object, view->offset};
+    return (struct place){object_of(model, view->object).rank, (cw_memory)view->memory,
+                          view->object, view->offset};
 }
 
 void payload_note_transfer_from(const struct accessor *accessor, const struct view *to,

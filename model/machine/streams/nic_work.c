@@ -56,8 +56,8 @@ void nic_work_run_atomic(const struct accessor *nic, const struct view *flag, ui
     struct step *step = nic->step;
     struct nic_atomic asked = atomic_of(step->model, atomic);
     if (!asked.follows_bytes) {
-        payload_note_transfer_from(nic, flag, (struct place){.rank = step->origin.rank, .memory = CW_HOST},
-                                   flag->block);
+        payload_note_transfer_from(
+            nic, flag, (struct place){.rank = step->origin.rank, .memory = CW_HOST}, flag->block);
     }
     const uint64_t before = asked.fault != NIC_FAULT_MIDWAY ? access_flag(nic, flag, &asked) : 0;
     if (asked.fetches && asked.fault == NIC_NO_FAULT) {

@@ -29,7 +29,8 @@ void queues_add(struct host *host, struct stream *stream) {
     }
 }
 
-static void note_queued(struct step *step, slot_id queue, const struct work *work, uint32_t serial) {
+static void note_queued(struct step *step, slot_id queue, const struct work *work,
+                        uint32_t serial) {
     struct fact fact = {.kind = FACT_QUEUED,
                         .queue = queue,
                         .work = work->kind,

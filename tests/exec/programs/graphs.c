@@ -221,6 +221,35 @@ static void only_a_global_capture_binds_other_threads(void) {
     GIVES(intruder.end, 908);
 }
 
+#define INVALIDATES(stream, call)                                                                  \
+    do {                                                                                           \
+        OK(cuStreamBeginCapture_v2(stream, GLOBAL));                                               \
+        GIVES(call, 900);                                                                          \
+        GIVES(cuStreamEndCapture(stream, &(CUgraph){NULL}), 901);                                  \
+    } while (0)
+
+/* As an H200 answered. */
+static void pools_and_instances_are_unsafe_in_a_capture(void) {
+    use_device(0);
+    const CUstream stream = new_stream(NON_BLOCKING);
+    const CUstream other = new_stream(NON_BLOCKING);
+    const CUgraph graph = new_graph();
+    CUgraphExec instance = instantiate(graph);
+    CUmemoryPool pool = NULL;
+    CUdeviceptr buffer = 0;
+    uint64_t threshold = 0;
+    OK(cuDeviceGetDefaultMemPool(&pool, 0));
+    OK(cuMemAllocAsync(&buffer, PAGE, other));
+    INVALIDATES(stream, cuMemFreeAsync(buffer, other));
+    INVALIDATES(stream, cuMemAllocAsync(&buffer, PAGE, other));
+    INVALIDATES(stream, cuMemPoolTrimTo(pool, 0));
+    INVALIDATES(stream, cuDeviceSetMemPool(0, pool));
+    INVALIDATES(stream, cuMemPoolGetAttribute(pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &threshold));
+    INVALIDATES(stream, cuMemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &threshold));
+    INVALIDATES(stream, cuGraphExecDestroy(instance));
+    INVALIDATES(stream, cuGraphInstantiateWithFlags(&instance, graph, 0));
+}
+
 const struct test_case cases[] = {
     CASE(a_capture_runs_at_each_launch),
     CASE(a_capture_lists_its_nodes_and_edges),
@@ -230,5 +259,6 @@ const struct test_case cases[] = {
     CASE(an_allocation_outlives_its_launch_until_it_is_freed),
     CASE(wrong_arguments_give_1),
     CASE(only_a_global_capture_binds_other_threads),
+    CASE(pools_and_instances_are_unsafe_in_a_capture),
     {0},
 };

@@ -35,7 +35,12 @@ static void import_with_event(int socket) {
     OK(cuStreamWaitEvent(NULL, event, 0));
     OK(cuIpcCloseMemHandle(again));
     EXPECT(again == mapped && byte_at(mapped) == 3);
+
+    /* An H200 allows this during a capture. */
+    const CUstream stream = new_stream(CU_STREAM_NON_BLOCKING);
+    OK(cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
     OK(cuIpcCloseMemHandle(mapped));
+    OK(cuStreamEndCapture(stream, &(CUgraph){NULL}));
     meet(socket);
 }
 

@@ -83,7 +83,6 @@ cw_status cw_ipc_close(cw_context *me, cw_ptr base) {
             look_up(me->rank, base, &range, &offset) && is_mapping(range) &&
                 object_of(range)->kind == 0 && base == base_of(range),
             CW_ERROR_INVALID_VALUE);
-    captures_check_unsafe(me);
     work_may_await_device(me->rank, QUEUE_HANDLER);
     work_queue(me->rank, QUEUE_HANDLER,
                (struct work){.kind = WORK_CLOSE, .owner = range.owner, .value = range.object});

@@ -29,6 +29,7 @@ static cw_mem_pool pool_new(cw_context *me, int creator, int index, unsigned han
 
 cw_status cw_mem_pool_create(cw_context *me, unsigned handle_types, cw_mem_pool *pool) {
     BEGIN_GIVING(me, pool);
+    captures_check_unsafe(me);
     require_context(me);
     require_handle_types(me, handle_types);
     *pool = pool_new(me, me->rank, me->self->mem_pool_count, handle_types);
@@ -37,6 +38,7 @@ cw_status cw_mem_pool_create(cw_context *me, unsigned handle_types, cw_mem_pool 
 
 cw_status cw_mem_pool_destroy(cw_context *me, cw_mem_pool pool) {
     BEGIN(me);
+    captures_check_unsafe(me);
     require(me, pool != CW_DEFAULT_MEM_POOL, CW_ERROR_INVALID_VALUE);
     give_way(me, (struct work){0});
     me->self->mem_pools[number_of(me, pool) - 1].exists = false;
@@ -48,6 +50,7 @@ cw_status cw_alloc_async(cw_context *me, cw_mem_pool pool, uint64_t size, cw_str
     BEGIN_GIVING(me, address);
     const uint8_t number = number_of(me, pool);
     stream_of(me, stream);
+    captures_check_unsafe(me);
     require(me, pool_numbered(me, number).creator == me->rank, CW_ERROR_INVALID_VALUE);
     require_memory(me, CW_DEVICE, size);
     const int queue = stream_with_room(me, stream);
@@ -79,6 +82,7 @@ cw_status cw_free_async(cw_context *me, cw_ptr address, cw_stream stream) {
         return succeed(me);
     }
     stream_of(me, stream);
+    captures_check_unsafe(me);
     give_way(me, (struct work){0});
     struct range range;
     uint64_t offset = 0;
@@ -103,6 +107,7 @@ static void withdraw_from_kernels(cw_context *me, uint8_t number) {
 
 cw_status cw_mem_pool_set_access(cw_context *me, cw_mem_pool pool, int device, cw_access access) {
     BEGIN(me);
+    captures_check_unsafe(me);
     const uint8_t number = number_of(me, pool);
     give_way(me, (struct work){0});
     gpu_numbered(me, device);
@@ -122,6 +127,7 @@ cw_status cw_mem_pool_set_access(cw_context *me, cw_mem_pool pool, int device, c
 cw_status cw_mem_pool_export(cw_context *me, cw_mem_pool pool, cw_handle_type type,
                              cw_shareable *shareable) {
     BEGIN_GIVING(me, shareable);
+    captures_check_unsafe(me);
     const struct mem_pool found = pool_numbered(me, number_of(me, pool));
     *shareable = export_as(me, (struct export){SHARED_POOL, found.creator, found.index},
                            found.handle_types, type);
@@ -130,6 +136,7 @@ cw_status cw_mem_pool_export(cw_context *me, cw_mem_pool pool, cw_handle_type ty
 
 cw_status cw_mem_pool_import(cw_context *me, const cw_shareable *shareable, cw_mem_pool *pool) {
     BEGIN_GIVING(me, pool);
+    captures_check_unsafe(me);
     const struct export export = import_of(me, shareable, SHARED_POOL);
     require(me, world.ranks[export.owner].mem_pools[export.index].exists, CW_ERROR_INVALID_VALUE);
     may_fault(me, "open", CW_ERROR_MAP_FAILED);
@@ -139,6 +146,7 @@ cw_status cw_mem_pool_import(cw_context *me, const cw_shareable *shareable, cw_m
 
 cw_status cw_mem_pool_export_pointer(cw_context *me, cw_ptr address, cw_mem_pool_pointer *pointer) {
     BEGIN_GIVING(me, pointer);
+    captures_check_unsafe(me);
     require_context(me);
     struct range range;
     require(me,
@@ -154,6 +162,7 @@ cw_status cw_mem_pool_export_pointer(cw_context *me, cw_ptr address, cw_mem_pool
 cw_status cw_mem_pool_import_pointer(cw_context *me, cw_mem_pool pool,
                                      const cw_mem_pool_pointer *pointer, cw_ptr *base) {
     BEGIN_GIVING(me, base);
+    captures_check_unsafe(me);
     const uint8_t number = number_of(me, pool);
     const struct mem_pool found = pool_numbered(me, number);
     struct export export;

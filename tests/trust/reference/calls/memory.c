@@ -185,6 +185,7 @@ cw_status cw_pointer_query(cw_context *me, cw_ptr address, cw_allocation *alloca
 cw_status cw_sync_memops(cw_context *me, cw_ptr address) {
     BEGIN(me);
     require_context(me);
+    captures_check_unsafe(me);
     struct range range = find(me, address);
     require(me, kind_for_gpu(&range) != CW_HOST, CW_ERROR_INVALID_VALUE);
     require(me, object_of(range)->kind != CW_VMM, CW_ERROR_NOT_SUPPORTED);
