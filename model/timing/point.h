@@ -12,7 +12,7 @@
 #define TIMING_SHARED_GPU_ROUNDS 10
 
 /* Beside a round of that many steps, filling a cache takes no time. */
-#define TIMING_LONG_ROUND_STEPS 100000
+#define TIMING_LONG_ROUND_STEPS 10000
 #define TIMING_LONG_ROUNDS 2
 
 struct timing_point {

@@ -15,6 +15,7 @@ START_TEST(it_measures_what_the_node_has_and_assumes_the_rest) {
     ASSERT_NO_ERROR(error);
     ck_assert(profile->measured[FIGURE_ENQUEUE_US]);
     ck_assert(profile->measured[FIGURE_IPC_OPEN_US]);
+    ck_assert(profile->measured[FIGURE_CPU_CACHED_GBS]);
     ck_assert_double_ne(profile->figures[FIGURE_IPC_OPEN_US], 270);
 
     /* No peer is across the sockets, though the base profile has measured that path. */

@@ -37,6 +37,35 @@ START_TEST(what_comes_from_a_base_is_assumed) {
 }
 END_TEST
 
+/* It has no base, and none of the optional figures. */
+START_TEST(a_profile_of_the_first_release_gets_the_optional_figures) {
+    g_autoptr(GError) error = NULL;
+    struct profile *profile =
+        profile_load(TEST_SOURCE_DIR "/tests/compatibility/0.1.0/node.yaml", &error);
+    ASSERT_NO_ERROR(error);
+    const double *figures = profile->figures;
+    ck_assert_double_eq(figures[FIGURE_INLINE_US], figures[FIGURE_H2D_US]);
+    ck_assert_double_eq(figures[FIGURE_INLINE_GBS], figures[FIGURE_CPU_COPY_GBS]);
+    ck_assert_double_eq(figures[FIGURE_CACHED_BYTES], 0);
+    ck_assert_double_gt(figures[FIGURE_TIME_SLICE_US], 0);
+    for (int figure = FIGURE_INLINE_US; figure < FIGURE_COUNT; figure++) {
+        ck_assert_double_finite(figures[figure]);
+        ck_assert(!profile->measured[figure]);
+    }
+    profile_free(profile);
+}
+END_TEST
+
+START_TEST(an_optional_figure_follows_the_files_own_and_not_its_bases) {
+    g_autoptr(GError) error = NULL;
+    struct profile *profile =
+        from_text("version: 1\nbase: haswell\nmeasured: {h2d_us: 77}", &error);
+    ASSERT_NO_ERROR(error);
+    ck_assert_double_eq(profile->figures[FIGURE_INLINE_US], 77);
+    profile_free(profile);
+}
+END_TEST
+
 static const struct {
     const char *text;
     const char *message;
@@ -75,6 +104,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, every_shipped_profile_loads_and_survives_saving);
     tcase_add_test(tests, what_comes_from_a_base_is_assumed);
+    tcase_add_test(tests, a_profile_of_the_first_release_gets_the_optional_figures);
+    tcase_add_test(tests, an_optional_figure_follows_the_files_own_and_not_its_bases);
     tcase_add_loop_test(tests, a_bad_profile_is_refused_with_the_cause, 0, G_N_ELEMENTS(refusals));
     tcase_add_test(tests, the_default_follows_the_hardware);
 }

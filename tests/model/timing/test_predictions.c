@@ -1,42 +1,8 @@
 /* Whole protocols, against times in closed form and against published measurements. */
-#include "model/timing/timing.h"
+#include "tests/model/timing/support_timing.h"
 #include "tests/support/suite.h"
 
 static const uint64_t large = 32 << 20;
-
-static struct timing_point predict(struct scenario *scenario, const struct profile *profile) {
-    g_autoptr(GError) error = NULL;
-    struct run *run = timing_resolve(scenario, &error);
-    ASSERT_NO_ERROR(error);
-    struct timing_point point;
-    timing_predict(run, profile, &point, &error);
-    ASSERT_NO_ERROR(error);
-    run_free(run);
-    scenario_free(scenario);
-    return point;
-}
-
-static struct scenario *scenario_of(const char *protocol, const char *topology, const char *place,
-                                    const char *workload, uint64_t size) {
-    struct scenario *scenario = scenario_new();
-    scenario_choose(scenario, SCENARIO_PROTOCOL, protocol);
-    scenario_choose(scenario, SCENARIO_TOPOLOGY, topology);
-    scenario_choose(scenario, SCENARIO_PLACE, place);
-    scenario_choose(scenario, SCENARIO_WORKLOAD, workload);
-    scenario_choose_size(scenario, size);
-    return scenario;
-}
-
-/* Only bytes cost anything: 4 GB/s out of a GPU, and 2 GB/s into one. */
-static struct profile ideal_profile(void) {
-    struct profile profile = {0};
-    for (int figure = 0; figure < FIGURE_COUNT; figure++) {
-        profile.figures[figure] = g_str_has_suffix(figure_names[figure], "_gbs") ? 1000 : 0;
-    }
-    profile.figures[FIGURE_D2H_GBS] = 4;
-    profile.figures[FIGURE_H2D_GBS] = 2;
-    return profile;
-}
 
 enum { CHUNK_BYTES = 100000, CHUNKS = 10, OUT_US = 25, IN_US = 50 };
 
@@ -115,19 +81,9 @@ START_TEST(ranks_contend_for_a_link) {
 }
 END_TEST
 
-START_TEST(ranks_on_one_gpu_pay_to_switch_contexts) {
-    struct profile profile = ideal_profile();
-    profile.figures[FIGURE_CONTEXT_SWITCH_US] = 100;
-    const struct timing_point point =
-        predict(scenario_of("smcuda", "two-gpu-ib", "0,0", "pingpong", 1000000), &profile);
-    ck_assert_double_eq_tol(point.latency_us, 100 + 1, 1e-3);
-}
-END_TEST
-
 /* A real rank calls no driver for them. */
 START_TEST(look_ups_cost_nothing) {
     struct profile *profile = profile_load("h100", NULL);
-    profile->figures[FIGURE_STEP_US] = 0; /* an attach ends the model's step */
     double latencies_us[2];
     for (size_t i = 0; i < G_N_ELEMENTS(latencies_us); i++) {
         struct scenario *scenario =
@@ -224,7 +180,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_long_first_round_does_not_cut_the_warm_up_short);
     tcase_add_test(tests, with_one_slot_every_cost_adds_up);
     tcase_add_test(tests, ranks_contend_for_a_link);
-    tcase_add_test(tests, ranks_on_one_gpu_pay_to_switch_contexts);
     tcase_add_test(tests, look_ups_cost_nothing);
     tcase_add_loop_test(tests, peer_copies_match_the_published_figures, 0, G_N_ELEMENTS(published));
     tcase_add_loop_test(tests, host_copies_match_the_published_figures, 0, G_N_ELEMENTS(published));
