@@ -50,6 +50,9 @@ const char *const figure_names[] = {
     [FIGURE_INLINE_GBS] = "inline_gbs",
     [FIGURE_INLINE_BUSY_BYTES] = "inline_busy_bytes",
     [FIGURE_BOTH_WAYS_US] = "both_ways_us",
+    [FIGURE_IPC_RECORD_US] = "ipc_record_us",
+    [FIGURE_IPC_WAIT_US] = "ipc_wait_us",
+    [FIGURE_STREAM_RECORD_US] = "stream_record_us",
     [FIGURE_TIME_SLICE_US] = "time_slice_us",
     [FIGURE_CACHED_BYTES] = "cached_bytes",
     [FIGURE_CPU_CACHED_GBS] = "cpu_cached_gbs",
@@ -67,7 +70,9 @@ double profile_time_us(const struct profile *profile, enum figure rate, uint64_t
 
 double profile_latency_on_gpu_us(const struct profile *profile, enum figure latency) {
     const double *figures = profile->figures;
-    const enum figure call = latency == FIGURE_KERNEL_US ? FIGURE_LAUNCH_US : FIGURE_ENQUEUE_US;
+    const enum figure call = latency == FIGURE_KERNEL_US || latency == FIGURE_D2D_US
+                                 ? FIGURE_LAUNCH_US
+                                 : FIGURE_ENQUEUE_US;
     return MAX(0, figures[latency] - figures[call] - figures[FIGURE_NOTICE_US]);
 }
 

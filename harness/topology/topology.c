@@ -110,12 +110,17 @@ int topology_nearest_nic(const struct topology *topology, int gpu) {
     return nearest;
 }
 
-uint32_t topology_rail_count(const struct topology *topology) {
-    uint32_t with_rdma = 0;
+int topology_rdma_nic_count(const struct topology *topology) {
+    int count = 0;
     for (int nic = 0; nic < topology_nic_count(topology); nic++) {
-        with_rdma += numbered_part(topology->nics, nic)->rdma;
+        count += numbered_part(topology->nics, nic)->rdma;
     }
-    return with_rdma > 0 ? with_rdma : (uint32_t)topology_nic_count(topology);
+    return count;
+}
+
+uint32_t topology_rail_count(const struct topology *topology) {
+    const int with_rdma = topology_rdma_nic_count(topology);
+    return (uint32_t)(with_rdma > 0 ? with_rdma : topology_nic_count(topology));
 }
 
 int topology_rail(const struct topology *topology, int gpu, uint32_t rail) {

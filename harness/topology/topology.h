@@ -47,6 +47,7 @@ const char *const *topology_assumptions(const struct topology *topology);
 /* GPUs are numbered by bus id. */
 int topology_gpu_count(const struct topology *topology);
 int topology_nic_count(const struct topology *topology);
+int topology_rdma_nic_count(const struct topology *topology);
 
 /* domain << 16 | bus << 8 | device << 3 | function; distinct even if the source gave none. */
 uint64_t topology_gpu_bus_id(const struct topology *topology, int gpu);

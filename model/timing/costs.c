@@ -59,8 +59,23 @@ bool costs_call_launches(enum call_kind call) {
     return figure_of_call(call) == FIGURE_LAUNCH_US;
 }
 
-double costs_of_inline_us(const struct costs *costs, uint64_t bytes) {
-    return profile_time_us(costs->platform->profile, FIGURE_INLINE_GBS, bytes);
+double costs_of_made_call_us(const struct costs *costs, const struct fact *call,
+                             bool uses_ipc_event) {
+    const enum figure of_ipc =
+        call->call == CALL_EVENT_RECORD ? FIGURE_IPC_RECORD_US : FIGURE_IPC_WAIT_US;
+    const double call_us =
+        uses_ipc_event ? costs->figures[of_ipc] : costs_of_call_us(costs, call->call);
+    return call->has_failed ? MIN(call_us, costs->figures[FIGURE_QUERY_US]) : call_us;
+}
+
+double costs_of_submission_us(const struct costs *costs, struct submission submission,
+                              uint64_t bytes) {
+    if (submission.is_local_copy) {
+        return costs->figures[FIGURE_LAUNCH_US] - costs->figures[FIGURE_ENQUEUE_US];
+    }
+    return submission.is_inline
+               ? profile_time_us(costs->platform->profile, FIGURE_INLINE_GBS, bytes)
+               : 0;
 }
 
 double costs_of_message_us(const struct costs *costs, int from_rank, int to_rank) {
@@ -146,6 +161,9 @@ struct charge costs_charge(struct costs *costs, struct submission submission,
     struct charge charge = {0};
     if (submission.call == CALL_STREAM_WAIT_FLAG || submission.call == CALL_STREAM_SET_FLAG) {
         charge.latency_us = costs->figures[FIGURE_STREAM_FLAG_US];
+    }
+    if (submission_is_ipc_record(submission)) {
+        charge.latency_us = costs->figures[FIGURE_STREAM_RECORD_US];
     }
     if (submission.call == CALL_LAUNCH_KERNEL) {
         /* Its stream takes two steps for it: one to start the blocks, and one when they have ended.

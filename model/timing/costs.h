@@ -30,8 +30,13 @@ double costs_of_call_us(const struct costs *costs, enum call_kind call);
 /* Whether what the call queues is a kernel. */
 bool costs_call_launches(enum call_kind call);
 
-/* What it adds to a call that it puts these bytes in the command. */
-double costs_of_inline_us(const struct costs *costs, uint64_t bytes);
+/* The same for a FACT_CALL, which may have failed. */
+double costs_of_made_call_us(const struct costs *costs, const struct fact *call,
+                             bool uses_ipc_event);
+
+/* What its work adds to a call: bytes to put in the command, or a kernel to launch. */
+double costs_of_submission_us(const struct costs *costs, struct submission submission,
+                              uint64_t bytes);
 
 /* The host's time in a step, apart from its calls. */
 double costs_of_step_us(const struct costs *costs, enum key_kind source);

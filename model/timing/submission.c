@@ -22,6 +22,7 @@ struct submitter {
     GHashTable *histories;                             /* by slot */
     double engine_free_us[CW_RANKS_MAX][ENGINE_COUNT]; /* estimates, by the first rank on a GPU */
     bool exports_events[CW_RANKS_MAX];
+    bool imports_events[CW_RANKS_MAX];
 };
 
 struct submitter *submitter_new(const struct run *run, const struct profile *profile) {
@@ -39,6 +40,12 @@ void submitter_free(struct submitter *submitter) {
 
 void submitter_note_call(struct submitter *submitter, int rank, enum call_kind call) {
     submitter->exports_events[rank] |= call == CALL_IPC_EXPORT_EVENT;
+    submitter->imports_events[rank] |= call == CALL_IPC_OPEN_EVENT;
+}
+
+bool submitter_uses_ipc_event(const struct submitter *submitter, int rank, enum call_kind call) {
+    return (call == CALL_EVENT_RECORD && submitter->exports_events[rank]) ||
+           (call == CALL_STREAM_WAIT_EVENT && submitter->imports_events[rank]);
 }
 
 static struct stream_history *history_of(const struct submitter *submitter, slot_id stream) {
@@ -104,8 +111,8 @@ static void submit_copy(const struct submitter *submitter, struct stream_history
     if (from_device && to_device) {
         const struct rank_place from = submitter->run->places[copy->from.rank];
         const struct rank_place to = submitter->run->places[copy->to.rank];
-        const bool is_local = from.node == to.node && from.gpu == to.gpu;
-        submission->engine = is_local ? ENGINE_MULTIPROCESSORS : ENGINE_NONE;
+        submission->is_local_copy = from.node == to.node && from.gpu == to.gpu;
+        submission->engine = submission->is_local_copy ? ENGINE_MULTIPROCESSORS : ENGINE_NONE;
     } else if (from_device || to_device) {
         const enum engine copy_engine = to_device ? ENGINE_COPY_IN : ENGINE_COPY_OUT;
         submission->is_inline = goes_inline(submitter, history, copy, now_us);
@@ -119,7 +126,7 @@ struct submission submitter_submit(struct submitter *submitter, int rank, enum c
     const bool is_kernel = queued->work == WORK_START_BLOCKS || queued->work == WORK_AWAIT_BLOCKS ||
                            (queued->bytes > 0 && costs_call_launches(call));
     const bool is_interprocess_record =
-        call == CALL_EVENT_RECORD && submitter->exports_events[rank];
+        call == CALL_EVENT_RECORD && !queued->is_internal && submitter->exports_events[rank];
 
     struct submission submission = {.call = call, .work = queued->work};
     if (is_kernel || (is_interprocess_record && !is_copying(history, now_us))) {

@@ -11,8 +11,13 @@ struct submission {
     enum call_kind call; /* CALL_KIND_COUNT if none queued the work */
     uint32_t work;       /* its enum work_kind */
     enum engine engine;
-    bool is_inline; /* a copy whose bytes go along with the command */
+    bool is_inline;     /* a copy whose bytes go along with the command */
+    bool is_local_copy; /* within the GPU, which the driver does with a kernel */
 };
+
+static inline bool submission_is_ipc_record(struct submission submission) {
+    return submission.call == CALL_EVENT_RECORD && submission.engine == ENGINE_MULTIPROCESSORS;
+}
 
 struct submitter;
 
@@ -20,6 +25,9 @@ struct submitter *submitter_new(const struct run *run, const struct profile *pro
 void submitter_free(struct submitter *submitter);
 
 void submitter_note_call(struct submitter *submitter, int rank, enum call_kind call);
+
+/* Facts name no event, so all of a rank's are taken to be interprocess once it has one that is. */
+bool submitter_uses_ipc_event(const struct submitter *submitter, int rank, enum call_kind call);
 
 /* For a FACT_QUEUED of a stream's, from a call at `now_us`. */
 struct submission submitter_submit(struct submitter *submitter, int rank, enum call_kind call,

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* The time of a host's call varies by this much, so two that are closer come in either order. */
-#define CLOSE_CALL_US 1.5
+#define CLOSE_CALL_US 0.5
 #define SHORTEST_SLICE_US 1.0
 
 /* What one rank wants of the multiprocessors. */
@@ -87,6 +87,7 @@ static void begin_turn(const struct timeline *timeline, struct tenancy *tenancy,
                         (switches ? timeline->figures[FIGURE_CONTEXT_SWITCH_US] : 0);
     tenancy->holder = rank;
     tenancy->is_in_turn = true;
+    tenancy->yields = false;
 }
 
 /* Slices follow each other until one ends with a rival waiting. */
@@ -117,7 +118,9 @@ static double update(struct timeline *timeline, int gpu, const struct demand *de
     tenancy->is_in_turn &=
         own.is_running || own.continues || own.due_us <= now_us || now_us < tenancy->since_us;
     tenancy->admits = false;
-    if (tenancy->is_in_turn) {
+    if (tenancy->yields && !own.is_running && rival_due_us <= now_us) {
+        begin_turn(timeline, tenancy, rival, rival_due_us);
+    } else if (tenancy->is_in_turn) {
         const double end_us = end_of_slice_us(timeline, tenancy, rival_due_us);
         tenancy->admits = now_us < end_us;
         if (tenancy->admits || own.is_running) {
@@ -144,6 +147,7 @@ struct tenancy_review tenancies_update(struct timeline *timeline) {
     for (int gpu = 0; gpu < timeline->run->rank_count; gpu++) {
         if (timeline->gpus[gpu].tenancy.is_shared) {
             const double time_us = update(timeline, gpu, demands);
+            timeline->gpus[gpu].tenancy.yields = false;
             review.time_us = MIN(review.time_us, time_us);
         }
     }

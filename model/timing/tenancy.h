@@ -12,6 +12,7 @@ struct tenancy {
     double since_us; /* when its turn began, which is after the switch */
     bool is_in_turn; /* it has not been idle since */
     bool admits;     /* it may start work */
+    bool yields;     /* it has just recorded an interprocess event, which lets a waiting rival in */
     uint32_t close_calls;
 };
 

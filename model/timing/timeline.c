@@ -88,8 +88,9 @@ static void queue_work(struct timeline *timeline, struct host_progress *host,
         stamp.submission =
             submitter_submit(timeline->submitter, host->rank, host->call, queued, looks_us);
     }
-    if (stamp.submission.is_inline && !host->is_graph_node) {
-        stamp.ready_us = host->now_us += costs_of_inline_us(timeline->costs, queued->bytes);
+    if (!host->is_graph_node) {
+        host->now_us += costs_of_submission_us(timeline->costs, stamp.submission, queued->bytes);
+        stamp.ready_us = host->now_us;
     }
     stamps_promise(timeline->stamps, queued->queue, stamp);
 }
@@ -109,7 +110,11 @@ static double follow_host(struct timeline *timeline, struct key key, const struc
         if (fact->kind == FACT_CALL || fact->kind == FACT_NODE) {
             host.call = fact->call;
             host.is_graph_node = fact->kind == FACT_NODE;
-            host.now_us += host.is_graph_node ? 0 : costs_of_call_us(timeline->costs, fact->call);
+            const bool uses_ipc_event =
+                submitter_uses_ipc_event(timeline->submitter, rank, fact->call);
+            host.now_us += host.is_graph_node
+                               ? 0
+                               : costs_of_made_call_us(timeline->costs, fact, uses_ipc_event);
             submitter_note_call(timeline->submitter, rank, fact->call);
         } else if (fact->kind == FACT_QUEUED) {
             queue_work(timeline, &host, fact);
@@ -136,6 +141,8 @@ static double follow_stream(struct timeline *timeline, struct key key,
         submitter_note_copied(timeline->submitter,
                               timeline->walk.machine->sources.items[step->source].slot, seen_us);
     }
+    timeline->gpus[timeline->first_on_gpu[key.rank]].tenancy.yields =
+        submission_is_ipc_record(submission);
     timeline->kernels[key.rank] += submission.work == WORK_START_BLOCKS;
     timeline->kernels[key.rank] -= submission.work == WORK_AWAIT_BLOCKS;
     return submission.work == WORK_START_BLOCKS ? timeline->now_us : seen_us;

@@ -14,10 +14,17 @@ bool timing_is_available(GError **error) {
     return simulation_load_clock(error) != NULL;
 }
 
-static struct run *resolve(const struct scenario *scenario, const char *rounds, GError **error) {
+static struct run *resolve(const struct scenario *scenario, bool shares_gpu, bool lacks_rdma,
+                           GError **error) {
     struct scenario *timed = scenario_copy(scenario);
-    scenario_set_default(timed, "workload.iterations", rounds);
+    scenario_set_default(timed, "workload.iterations",
+                         shares_gpu ? G_STRINGIFY(TIMING_SHARED_GPU_ROUNDS)
+                                    : G_STRINGIFY(TIMING_ROUNDS));
     scenario_set_default(timed, "workload.window", "64");
+    if (lacks_rdma) {
+        /* A real run is refused there, and takes the protocol's fallback. */
+        scenario_set_default(timed, "machine.gpudirect_rdma", "false");
+    }
     struct run *run = scenario_resolve(timed, error);
     scenario_free(timed);
     return run;
@@ -33,10 +40,15 @@ static bool shares_a_gpu(const struct run *run) {
 }
 
 struct run *timing_resolve(const struct scenario *scenario, GError **error) {
-    struct run *run = resolve(scenario, G_STRINGIFY(TIMING_ROUNDS), error);
-    if (run != NULL && shares_a_gpu(run)) {
+    struct run *run = resolve(scenario, false, false, error);
+    if (run == NULL) {
+        return NULL;
+    }
+    const bool shares_gpu = shares_a_gpu(run);
+    const bool lacks_rdma = topology_rdma_nic_count(run->topology) == 0;
+    if (shares_gpu || lacks_rdma) {
         run_free(run);
-        run = resolve(scenario, G_STRINGIFY(TIMING_SHARED_GPU_ROUNDS), error);
+        run = resolve(scenario, shares_gpu, lacks_rdma, error);
     }
     return run;
 }

@@ -2,24 +2,17 @@
 #include "real/calibrate/testbed.h"
 
 #include "real/common/backoff.h"
-#include "real/common/pages.h"
-
-enum { TRAIN_LENGTH = 32 };
-
-static _Atomic uint32_t *gate_of(const struct testbed *testbed) {
-    return pages_pointer(testbed->flags);
-}
 
 /* The host's time for each of several calls in a row; with an event after each, if asked. */
 static double queue_train_us(struct testbed *testbed, struct trial trial, bool with_events) {
     const double start_us = testbed_now_us();
-    for (int i = 0; i < TRAIN_LENGTH; i++) {
+    for (int i = 0; i < TESTBED_WINDOW; i++) {
         testbed_enqueue(testbed, testbed->stream, trial.primitive, trial.bytes);
         if (with_events) {
             testbed_record_event(testbed);
         }
     }
-    return (testbed_now_us() - start_us) / TRAIN_LENGTH;
+    return (testbed_now_us() - start_us) / TESTBED_WINDOW;
 }
 
 static double enqueue_us(struct testbed *testbed, struct trial trial) {
@@ -36,18 +29,11 @@ static double enqueue_and_record_us(struct testbed *testbed, struct trial trial)
 
 /* The stream's time for each, without the host's: it is held at a flag until all are queued. */
 static double stream_turn_us(struct testbed *testbed, struct trial trial) {
-    const uint32_t open = *gate_of(testbed) + 1;
-    const struct work hold = {
-        .kind = WORK_WAIT_FLAG,
-        .to_memory = CW_PINNED,
-        .flag = {
-            .address = testbed->flags, .value = open, .compare = CW_EQUAL, .order = CW_ACQUIRE}};
-    testbed_require(testbed, testbed->adapter->enqueue(testbed->stream, &hold), "holding a stream");
+    testbed_hold_stream(testbed);
     queue_train_us(testbed, trial, trial.primitive != PRIMITIVE_SET_FLAG);
     const double start_us = testbed_now_us();
-    *gate_of(testbed) = open;
-    testbed_synchronize(testbed, testbed->stream);
-    return (testbed_now_us() - start_us) / TRAIN_LENGTH;
+    testbed_release_stream(testbed);
+    return (testbed_now_us() - start_us) / TESTBED_WINDOW;
 }
 
 /* The one that finds a copy done. Those before and after it cost far less. */
@@ -129,6 +115,7 @@ static void measure_once(struct testbed *testbed) {
     record_latency(testbed, PRIMITIVE_D2D, FIGURE_D2D_GBS, FIGURE_D2D_US);
     record_latency(testbed, PRIMITIVE_KERNEL_H2D, FIGURE_KERNEL_HOST_GBS, FIGURE_KERNEL_US);
     measure_inline_copies(testbed);
+    measure_ipc_events(testbed);
 }
 
 void measure_calls(struct testbed *testbed) {

@@ -88,6 +88,10 @@ static void allocate(struct testbed *testbed, struct launch *launch, int role) {
                     "creating a stream");
     testbed_require(testbed, adapter->event_create(CW_EVENT_DISABLE_TIMING, &testbed->event),
                     "creating an event");
+    testbed_require(
+        testbed,
+        adapter->event_create(CW_EVENT_INTERPROCESS | CW_EVENT_DISABLE_TIMING, &testbed->ipc_event),
+        "creating an interprocess event");
 }
 
 static void serve(struct testbed *testbed) {
@@ -95,6 +99,9 @@ static void serve(struct testbed *testbed) {
     testbed_require(testbed,
                     testbed->adapter->ipc_export(testbed->device[1], &shared->partners_memory),
                     "exporting memory");
+    testbed_require(testbed,
+                    testbed->adapter->ipc_export_event(testbed->ipc_event, &shared->partners_event),
+                    "exporting an event");
     for (enum primitive request = PRIMITIVE_NOTHING; request != PRIMITIVE_QUIT;) {
         for (struct backoff backoff = {0}; shared->asked == shared->answered;) {
             backoff_pause(&backoff);

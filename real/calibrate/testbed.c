@@ -102,6 +102,30 @@ void testbed_synchronize(struct testbed *testbed, device_stream stream) {
     testbed_require(testbed, testbed->adapter->stream_synchronize(stream), "waiting for a stream");
 }
 
+static _Atomic uint32_t *gate_of(const struct testbed *testbed) {
+    return pages_pointer(testbed->flags);
+}
+
+void testbed_hold_stream(struct testbed *testbed) {
+    const struct work hold = {.kind = WORK_WAIT_FLAG,
+                              .to_memory = CW_PINNED,
+                              .flag = {.address = testbed->flags,
+                                       .value = *gate_of(testbed) + 1,
+                                       .compare = CW_EQUAL,
+                                       .order = CW_ACQUIRE}};
+    testbed_require(testbed, testbed->adapter->enqueue(testbed->stream, &hold), "holding a stream");
+}
+
+void testbed_release_stream(struct testbed *testbed) {
+    ++*gate_of(testbed);
+    testbed_synchronize(testbed, testbed->stream);
+}
+
+void testbed_record_ipc_event(struct testbed *testbed) {
+    testbed_require(testbed, testbed->adapter->event_record(testbed->ipc_event, testbed->stream),
+                    "recording an interprocess event");
+}
+
 void testbed_start_partner(struct testbed *testbed, enum primitive primitive, uint64_t bytes) {
     testbed->shared->request = primitive;
     testbed->shared->request_bytes = bytes;
@@ -132,6 +156,13 @@ double testbed_whole_us(struct testbed *testbed, struct trial trial) {
     case PRIMITIVE_CPU_WRITE:
         memset(pages_pointer(testbed->pinned[0]), 1, trial.bytes);
         return testbed_now_us() - start_us;
+    case PRIMITIVE_HOLD_EVENT:
+        testbed_hold_stream(testbed);
+        testbed_record_ipc_event(testbed);
+        return testbed_now_us() - start_us;
+    case PRIMITIVE_RELEASE_EVENT:
+        testbed_release_stream(testbed);
+        break;
     case PRIMITIVE_H2D_BEHIND_COPY:
         testbed_enqueue(testbed, testbed->stream, PRIMITIVE_H2D, CW_MIB);
         testbed_enqueue(testbed, testbed->stream, PRIMITIVE_H2D, trial.bytes);

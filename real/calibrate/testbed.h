@@ -21,7 +21,9 @@ enum primitive {
     PRIMITIVE_KERNEL_D2H,
     PRIMITIVE_SET_FLAG,
     PRIMITIVE_PULL, /* from the partner's device memory */
-    /* Only testbed_whole_us does these six. */
+    /* Only testbed_whole_us does the rest. */
+    PRIMITIVE_HOLD_EVENT, /* records the interprocess event, and keeps that pending */
+    PRIMITIVE_RELEASE_EVENT,
     PRIMITIVE_H2D_BEHIND_COPY, /* one that is still running */
     PRIMITIVE_D2D_TRAIN,       /* copies of `large_bytes`, until `bytes` have been copied */
     PRIMITIVE_H2D_WINDOW,      /* in a row, with an event after each */
@@ -38,6 +40,7 @@ struct testbed_state {
     uint64_t request_bytes;
     _Alignas(64) _Atomic uint64_t answered;
     _Alignas(64) cw_ipc_handle partners_memory;
+    cw_ipc_handle partners_event;
     double figures[FIGURE_COUNT];
     bool measured[FIGURE_COUNT];
     double noise_percents[FIGURE_COUNT]; /* of the noisiest time behind each; 0 if none is noisy */
@@ -53,7 +56,9 @@ struct testbed {
     struct testbed_state *shared;
     device_stream stream;
     device_event event;
-    cw_ptr device[2]; /* each buffer has `large_bytes` */
+    device_event ipc_event;
+    device_event partners_event; /* null until it is needed */
+    cw_ptr device[2];            /* each buffer has `large_bytes` */
     cw_ptr pinned[2];
     cw_ptr pageable;
     cw_ptr flags; /* two pinned words */
@@ -80,7 +85,12 @@ struct work testbed_work(const struct testbed *testbed, enum primitive primitive
 void testbed_enqueue(struct testbed *testbed, device_stream stream, enum primitive primitive,
                      uint64_t bytes);
 void testbed_record_event(struct testbed *testbed);
+void testbed_record_ipc_event(struct testbed *testbed);
 void testbed_synchronize(struct testbed *testbed, device_stream stream);
+
+/* Work that is queued between these two starts only with the second, which waits for it. */
+void testbed_hold_stream(struct testbed *testbed);
+void testbed_release_stream(struct testbed *testbed);
 
 /* Returns when the partner has done it, and seen it finish. */
 void testbed_ask_partner(struct testbed *testbed, enum primitive primitive, uint64_t bytes);
@@ -127,6 +137,7 @@ void measure_rates(struct testbed *testbed);
 void measure_resources(struct testbed *testbed);
 void measure_sharing(struct testbed *testbed);
 void measure_calls(struct testbed *testbed);
+void measure_ipc_events(struct testbed *testbed); /* in each pass of that */
 void measure_staging(struct testbed *testbed);
 void measure_probes(struct testbed *testbed);
 

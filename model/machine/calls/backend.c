@@ -100,6 +100,15 @@ static void tell_return(struct host *host, const struct call *call) {
     }
 }
 
+static void note_failure(struct narration *narration) {
+    for (uint32_t i = narration->facts.count; i-- > 0;) {
+        if (narration->facts.items[i].kind == FACT_CALL) {
+            narration->facts.items[i].has_failed = true;
+            return;
+        }
+    }
+}
+
 static void end_call(cw_context *me, const struct call *call) {
     struct host *host = host_of(me);
     if (!is_repeated(host)) {
@@ -108,6 +117,8 @@ static void end_call(cw_context *me, const struct call *call) {
         }
         if (call->status == CW_OK) {
             host->step->origin.peer = host->peer_before_call;
+        } else if (host->step->narration != NULL) {
+            note_failure(host->step->narration);
         }
         host->pause.carry = (struct carry){0};
         record_answer(host, call);

@@ -59,6 +59,7 @@ struct fact {
     uint32_t work;      /* its enum work_kind */
     uint32_t serial;    /* counted from the step's first handler; 0 for the application's own */
     uint32_t operation; /* the application's current one */
+    bool has_failed;    /* the call returned an error within this step */
     bool is_internal;   /* the queued work only orders other work */
 };
 
