@@ -48,6 +48,9 @@ cw_status rule_memset_target(cw_memory to, struct refusal *why) {
                          : rule_refuse(why, CW_ERROR_INVALID_VALUE, "the memory is pageable");
 }
 
+/* No allocation is this long. */
+#define LONGEST_SPAN_BYTES (UINT64_C(1) << 44)
+
 /* One past the last byte. Back ends can then add offsets with no fear of overflow. */
 static cw_status find_end(cw_ptr start, uint64_t pitch, uint64_t width, uint64_t rows, cw_ptr *end,
                           struct refusal *why) {
@@ -61,18 +64,24 @@ static cw_status find_end(cw_ptr start, uint64_t pitch, uint64_t width, uint64_t
                        rows, width, start);
 }
 
-/* Two rectangles may interleave without sharing a byte. */
+static uint64_t first_row_ending_after(cw_ptr address, cw_ptr start, uint64_t pitch,
+                                       uint64_t width) {
+    return address < start + width ? 0 : (address - start - width) / pitch + 1;
+}
+
+/* Two rectangles whose spans meet may interleave without sharing a byte. Where one's rows fall in
+ * the other's pitch repeats within that many rows, which bounds the search. */
 static bool rows_overlap(const cw_rectangle *copy) {
-    uint64_t to_row = 0;
-    uint64_t from_row = 0;
-    while (to_row < copy->rows && from_row < copy->rows) {
-        const cw_ptr to = copy->to + to_row * copy->to_pitch;
-        const cw_ptr from = copy->from + from_row * copy->from_pitch;
-        if (to + copy->width <= from) {
-            to_row++;
-        } else if (from + copy->width <= to) {
-            from_row++;
-        } else {
+    if (copy->rows == 1 || copy->rows - 1 > LONGEST_SPAN_BYTES / copy->from_pitch) {
+        return true;
+    }
+    const uint64_t first =
+        first_row_ending_after(copy->from, copy->to, copy->to_pitch, copy->width);
+    for (uint64_t row = first; row < copy->rows && row - first <= copy->from_pitch; row++) {
+        const cw_ptr to = copy->to + row * copy->to_pitch;
+        const uint64_t other =
+            first_row_ending_after(to, copy->from, copy->from_pitch, copy->width);
+        if (other < copy->rows && copy->from + other * copy->from_pitch < to + copy->width) {
             return true;
         }
     }

@@ -1,19 +1,21 @@
-/* A small copy goes inline, by the multiprocessors. But the driver avoids a change of engine in a
- * stream, so behind an unfinished copy it keeps all but the smallest on a copy engine. */
+/* A small copy goes inline, by the multiprocessors, if its stream is idle. The smallest always do.
+ */
 #include "model/timing/submission.h"
 
 #include "model/machine/streams/work.h"
 #include "model/timing/costs.h"
 #include "model/timing/tenancy.h"
 
+#include <math.h>
+
 /* A real host's calls come up to this much sooner or later than the model's. */
-#define JITTER_US 2.5
+#define JITTER_US 3.5
 
 struct stream_history {
-    bool last_was_copy; /* by a copy engine */
-    uint32_t copies_pending;
-    double copy_seen_us; /* of the last one; an estimate while it is pending */
-    double chances;      /* of being late, summed since a call last was */
+    enum engine last_engine;
+    uint32_t pending[ENGINE_COUNT];
+    double seen_us; /* when the host can know that all is done; an estimate until it is */
+    double chances; /* of finding it idle, summed since a close call last did */
 };
 
 struct submitter {
@@ -52,28 +54,34 @@ static struct stream_history *history_of(const struct submitter *submitter, slot
     struct stream_history *history =
         g_hash_table_lookup(submitter->histories, GUINT_TO_POINTER(stream));
     if (history == NULL) {
-        history = g_new0(struct stream_history, 1);
+        history = g_new(struct stream_history, 1);
+        *history = (struct stream_history){.seen_us = -INFINITY};
         g_hash_table_insert(submitter->histories, GUINT_TO_POINTER(stream), history);
     }
     return history;
 }
 
-static bool is_copying(const struct stream_history *history, double now_us) {
-    return history->last_was_copy &&
-           (history->copies_pending > 0 || now_us < history->copy_seen_us);
+static uint32_t count_copies(const struct stream_history *history) {
+    return history->pending[ENGINE_COPY_IN] + history->pending[ENGINE_COPY_OUT];
 }
 
-/* Whether a call finds the copy ahead finished after all. On a shared GPU one that does costs a
- * whole window a change of turn, so calls are late as often as jitter would make them. */
-static bool comes_late(struct stream_history *history, double now_us) {
-    const double early_us = history->copy_seen_us - now_us;
-    if (early_us >= JITTER_US) {
+static bool is_copying(const struct stream_history *history, double now_us) {
+    return history->last_engine != ENGINE_MULTIPROCESSORS &&
+           (count_copies(history) > 0 || now_us < history->seen_us);
+}
+
+/* On a shared GPU, one call that finds its stream idle costs a whole window a change of turn. So
+ * close calls go each way, as often as jitter would make them. */
+static bool finds_idle(struct stream_history *history, double now_us) {
+    if (history->pending[ENGINE_MULTIPROCESSORS] > 0 || count_copies(history) > 1) {
         return false;
     }
-    history->chances += (JITTER_US - MAX(early_us, 0)) / (2 * JITTER_US);
-    const bool is_late = history->chances >= 1;
-    history->chances -= is_late;
-    return is_late;
+    const double late_us =
+        count_copies(history) > 0 ? MIN(now_us - history->seen_us, 0) : now_us - history->seen_us;
+    history->chances += CLAMP((JITTER_US + late_us) / (2 * JITTER_US), 0, 1);
+    const bool is_idle = history->chances >= 1;
+    history->chances -= is_idle;
+    return is_idle;
 }
 
 static bool goes_inline(const struct submitter *submitter, struct stream_history *history,
@@ -84,10 +92,7 @@ static bool goes_inline(const struct submitter *submitter, struct stream_history
         figures[copy->to.memory == CW_DEVICE ? FIGURE_INLINE_H2D_BYTES : FIGURE_INLINE_D2H_BYTES]) {
         return false;
     }
-    if (bytes <= figures[FIGURE_INLINE_BUSY_BYTES] || !is_copying(history, now_us)) {
-        return true;
-    }
-    return comes_late(history, now_us);
+    return bytes <= figures[FIGURE_INLINE_BUSY_BYTES] || finds_idle(history, now_us);
 }
 
 /* When the host will be able to know that the copy is done, if no link holds it up. */
@@ -134,20 +139,22 @@ struct submission submitter_submit(struct submitter *submitter, int rank, enum c
     } else if (queued->bytes > 0) {
         submit_copy(submitter, history, queued, now_us, &submission);
     }
-    if (submission.engine == ENGINE_MULTIPROCESSORS) {
-        history->last_was_copy = false;
-    } else if (submission.engine != ENGINE_NONE) {
-        history->last_was_copy = true;
-        history->copies_pending++;
-        history->copy_seen_us =
+    if (submission.engine != ENGINE_NONE) {
+        history->last_engine = submission.engine;
+        history->pending[submission.engine]++;
+    }
+    if (submission.engine == ENGINE_COPY_IN || submission.engine == ENGINE_COPY_OUT) {
+        history->seen_us =
             estimate_seen_us(submitter, rank, submission.engine, queued->bytes, now_us);
     }
     return submission;
 }
 
-void submitter_note_copied(struct submitter *submitter, slot_id stream, double seen_us) {
+void submitter_note_done(struct submitter *submitter, slot_id stream, enum engine engine,
+                         double seen_us) {
     struct stream_history *history = history_of(submitter, stream);
-    if (--history->copies_pending == 0) {
-        history->copy_seen_us = seen_us;
+    history->pending[engine]--;
+    if (count_copies(history) == 0) {
+        history->seen_us = seen_us;
     }
 }

@@ -33,7 +33,8 @@ bool submitter_uses_ipc_event(const struct submitter *submitter, int rank, enum 
 struct submission submitter_submit(struct submitter *submitter, int rank, enum call_kind call,
                                    const struct fact *queued, double now_us);
 
-/* A copy engine has done a copy of that stream's, which its host can know from `seen_us` on. */
-void submitter_note_copied(struct submitter *submitter, slot_id stream, double seen_us);
+/* The engine has done that stream's next work, which its host can know from `seen_us` on. */
+void submitter_note_done(struct submitter *submitter, slot_id stream, enum engine engine,
+                         double seen_us);
 
 #endif

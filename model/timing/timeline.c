@@ -137,9 +137,10 @@ static double follow_stream(struct timeline *timeline, struct key key,
     const struct submission submission = stamps_needed(timeline->stamps, step).submission;
     const double seen_us =
         timeline->now_us + costs_of_notice_us(timeline->costs, CARRIER_STREAM, true);
-    if (submission.engine == ENGINE_COPY_IN || submission.engine == ENGINE_COPY_OUT) {
-        submitter_note_copied(timeline->submitter,
-                              timeline->walk.machine->sources.items[step->source].slot, seen_us);
+    if (submission.engine != ENGINE_NONE) {
+        submitter_note_done(timeline->submitter,
+                            timeline->walk.machine->sources.items[step->source].slot,
+                            submission.engine, seen_us);
     }
     timeline->gpus[timeline->first_on_gpu[key.rank]].tenancy.yields =
         submission_is_ipc_record(submission);

@@ -57,6 +57,48 @@ START_TEST(a_copy_that_only_just_follows_one_sometimes_needs_a_turn) {
 }
 END_TEST
 
+/* The second chunk is behind an inline one, so the host does not copy its bytes. */
+START_TEST(only_an_idle_stream_gets_a_copy_inline) {
+    struct profile profile = sharing_profile();
+    profile.figures[FIGURE_INLINE_GBS] = 0.01;
+    struct scenario *scenario = scenario_of("pipeline", "two-gpu-ib", "0,1", "pingpong", 40000);
+    scenario_set_number(scenario, "chunk_size", 20000);
+    ck_assert_double_eq_tol(predict(scenario, &profile).latency_us, 5 + 2000 + 2 * 10, 1e-3);
+}
+END_TEST
+
+/* Each wait is for a later record than the one before, and the two ranks change turns for each. */
+START_TEST(a_record_of_an_interprocess_event_lets_a_rival_in) {
+    enum { WINDOW = 16 };
+    struct profile profile = sharing_profile();
+    profile.figures[FIGURE_IPC_RECORD_US] = 10;
+    profile.figures[FIGURE_STREAM_RECORD_US] = 20;
+    profile.figures[FIGURE_IPC_WAIT_US] = 40;
+    struct scenario *scenario = scenario_of("ucx", "two-gpu-ib", "0,0", "bandwidth", CHUNK_BYTES);
+    scenario_set_number(scenario, "window", WINDOW);
+    const double switches = predict(scenario, &profile).round_us / SWITCH_US;
+    ck_assert_double_ge(switches, 2 * WINDOW / 4.0);
+    ck_assert_double_le(switches, 2 * WINDOW / 4.0 + 3);
+}
+END_TEST
+
+/* mvapich tries to register a short chunk's target with the NIC, and otherwise copies it. */
+START_TEST(a_refused_registration_costs_no_more_than_a_query) {
+    struct profile profile = ideal_profile();
+    profile.figures[FIGURE_REGISTER_US] = 1000;
+    double latencies_us[2];
+    for (int has_rdma = 0; has_rdma < 2; has_rdma++) {
+        const char *topology =
+            has_rdma ? "two-gpu-ib" : TEST_SOURCE_DIR "/bench/timing/h200/node.xml";
+        struct scenario *scenario = scenario_of("mvapich", topology, "0,0", "pingpong", 8000);
+        scenario_set_number(scenario, "eager_limit", 0);
+        latencies_us[has_rdma] = predict(scenario, &profile).latency_us;
+    }
+    ck_assert_double_eq_tol(latencies_us[false], 2 + 4, 1e-3);
+    ck_assert_double_gt(latencies_us[true], 1000);
+}
+END_TEST
+
 START_TEST(the_host_copies_inline_bytes) {
     struct profile profile = sharing_profile();
     profile.figures[FIGURE_INLINE_GBS] = 1;
@@ -156,6 +198,9 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_small_copy_needs_a_turn_unless_it_follows_a_running_one, 0,
                         G_N_ELEMENTS(last_chunks));
     tcase_add_test(tests, a_copy_that_only_just_follows_one_sometimes_needs_a_turn);
+    tcase_add_test(tests, only_an_idle_stream_gets_a_copy_inline);
+    tcase_add_test(tests, a_record_of_an_interprocess_event_lets_a_rival_in);
+    tcase_add_test(tests, a_refused_registration_costs_no_more_than_a_query);
     tcase_add_test(tests, the_host_copies_inline_bytes);
     tcase_add_test(tests, close_calls_go_each_way);
     tcase_add_test(tests, a_kernel_that_spins_keeps_its_turn_for_a_slice);
