@@ -45,9 +45,6 @@ assumed:
   inline_us: 6.4
   inline_gbs: 7.5
   both_ways_us: 1.2
-  ipc_record_us: 1.1
-  ipc_wait_us: 2.7
-  stream_record_us: 2.7
   cached_bytes: 1048576
   cpu_cached_gbs: 7.5
   h2d_cached_gbs: 20

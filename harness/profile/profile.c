@@ -181,6 +181,7 @@ static void assume(double *figure, double value) {
     *figure = isnan(*figure) ? value : *figure;
 }
 
+/* The proportions of the times for interprocess events are those of an H200. */
 struct profile *profile_load(const char *name_or_path, GError **error) {
     struct profile *profile = load_as_written(name_or_path, error);
     if (profile != NULL) {
@@ -189,9 +190,9 @@ struct profile *profile_load(const char *name_or_path, GError **error) {
         assume(&figures[FIGURE_INLINE_GBS], figures[FIGURE_CPU_COPY_GBS]);
         assume(&figures[FIGURE_INLINE_BUSY_BYTES], HOPPER_INLINE_BUSY_BYTES);
         assume(&figures[FIGURE_BOTH_WAYS_US], 0);
-        assume(&figures[FIGURE_IPC_RECORD_US], figures[FIGURE_EVENT_US]);
-        assume(&figures[FIGURE_IPC_WAIT_US], figures[FIGURE_EVENT_US]);
-        assume(&figures[FIGURE_STREAM_RECORD_US], 0);
+        assume(&figures[FIGURE_IPC_RECORD_US], figures[FIGURE_ENQUEUE_US] / 2);
+        assume(&figures[FIGURE_IPC_WAIT_US], figures[FIGURE_ENQUEUE_US]);
+        assume(&figures[FIGURE_STREAM_RECORD_US], 2 * figures[FIGURE_STREAM_FLAG_US]);
         assume(&figures[FIGURE_TIME_SLICE_US], HOPPER_TIME_SLICE_US);
         assume(&figures[FIGURE_CACHED_BYTES], 0);
         assume(&figures[FIGURE_CPU_CACHED_GBS], figures[FIGURE_CPU_COPY_GBS]);

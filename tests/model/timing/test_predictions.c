@@ -123,8 +123,8 @@ static const struct published {
 /* The sources time bare copies, so what a protocol does around them is made free. */
 static struct profile *bare_profile(const char *name) {
     static const enum figure free_of_charge[] = {
-        FIGURE_MESSAGE_US,    FIGURE_STEP_US,       FIGURE_EVENT_US,   FIGURE_QUERY_US,
-        FIGURE_IPC_EXPORT_US, FIGURE_IPC_RECORD_US, FIGURE_IPC_WAIT_US};
+        FIGURE_MESSAGE_US,    FIGURE_STEP_US,       FIGURE_EVENT_US,    FIGURE_QUERY_US,
+        FIGURE_IPC_EXPORT_US, FIGURE_IPC_RECORD_US, FIGURE_IPC_WAIT_US, FIGURE_STREAM_RECORD_US};
     struct profile *profile = profile_load(name, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(free_of_charge); i++) {
         profile->figures[free_of_charge[i]] = 0;
