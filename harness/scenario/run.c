@@ -50,3 +50,12 @@ void run_free(struct run *run) {
     g_free(run->name);
     g_free(run);
 }
+
+int run_first_on_gpu(const struct run *run, int rank) {
+    int first = 0;
+    while (run->places[first].node != run->places[rank].node ||
+           run->places[first].gpu != run->places[rank].gpu) {
+        first++;
+    }
+    return first;
+}

@@ -44,6 +44,9 @@ struct run {
 /* For a run that scenario_resolve made. */
 void run_free(struct run *run);
 
+/* The lowest rank on the same GPU. */
+int run_first_on_gpu(const struct run *run, int rank);
+
 /* Whether IPC works between two GPUs of a node, after its `peer_access` setting. */
 bool run_gpus_are_peers(const struct run *run, int node, int gpu, int other_gpu);
 

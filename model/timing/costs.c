@@ -1,6 +1,7 @@
 #include "model/timing/costs.h"
 
 #include "model/timing/caches.h"
+#include "model/timing/call_figures.h"
 
 struct route {
     char *from;
@@ -40,23 +41,9 @@ void costs_free(struct costs *costs) {
     g_free(costs);
 }
 
-#define FIGURE_FREE FIGURE_COUNT
-static const enum figure figures_of_calls[CALL_KIND_COUNT] = {
-#define CALL(KIND, name, function, wording, traits, cost, ...) [CALL_##KIND] = FIGURE_##cost,
-#include "harness/calls/table.def"
-};
-
-static enum figure figure_of_call(enum call_kind call) {
-    return call == CALL_KIND_COUNT ? FIGURE_FREE : figures_of_calls[call];
-}
-
 double costs_of_call_us(const struct costs *costs, enum call_kind call) {
     const enum figure figure = figure_of_call(call);
     return figure == FIGURE_FREE ? 0 : costs->figures[figure];
-}
-
-bool costs_call_launches(enum call_kind call) {
-    return figure_of_call(call) == FIGURE_LAUNCH_US;
 }
 
 double costs_of_made_call_us(const struct costs *costs, const struct fact *call,
@@ -148,7 +135,7 @@ static double kernel_latency_us(const struct costs *costs) {
 
 static double latency_of_copy_us(const struct costs *costs, struct submission submission,
                                  const struct fact *transfer, const struct route *route) {
-    if (costs_call_launches(submission.call)) {
+    if (call_launches(submission.call)) {
         return kernel_latency_us(costs);
     }
     return submission.is_inline && transfer->to.memory == CW_DEVICE
@@ -172,10 +159,9 @@ struct charge costs_charge(struct costs *costs, struct submission submission,
     }
     for (uint32_t i = 0; i < step->facts.count; i++) {
         const struct fact *fact = &step->facts.items[i];
-        const struct route *route =
-            fact->kind == FACT_TRANSFER
-                ? route_of(costs, fact, costs_call_launches(submission.call))
-                : NULL;
+        const struct route *route = fact->kind == FACT_TRANSFER
+                                        ? route_of(costs, fact, call_launches(submission.call))
+                                        : NULL;
         if (route == NULL || !route->exists) {
             continue;
         }

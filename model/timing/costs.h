@@ -27,9 +27,6 @@ void costs_free(struct costs *costs);
 /* The host's time in the call, apart from any waiting. */
 double costs_of_call_us(const struct costs *costs, enum call_kind call);
 
-/* Whether what the call queues is a kernel. */
-bool costs_call_launches(enum call_kind call);
-
 /* The same for a FACT_CALL, which may have failed. */
 double costs_of_made_call_us(const struct costs *costs, const struct fact *call,
                              bool uses_ipc_event);

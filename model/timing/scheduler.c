@@ -3,7 +3,7 @@
 #include "model/timing/scheduler.h"
 
 #include "model/machine/engine/nic_queues.h"
-#include "model/timing/timeline.h"
+#include "model/timing/tenancy.h"
 
 #include <math.h>
 

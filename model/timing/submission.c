@@ -3,8 +3,7 @@
 #include "model/timing/submission.h"
 
 #include "model/machine/streams/work.h"
-#include "model/timing/costs.h"
-#include "model/timing/tenancy.h"
+#include "model/timing/call_figures.h"
 
 #include <math.h>
 
@@ -101,8 +100,7 @@ static double estimate_seen_us(struct submitter *submitter, int rank, enum engin
     const struct profile *profile = submitter->profile;
     const double *figures = profile->figures;
     const bool is_in = engine == ENGINE_COPY_IN;
-    double *free_us =
-        &submitter->engine_free_us[tenancy_first_on_gpu(submitter->run, rank)][engine];
+    double *free_us = &submitter->engine_free_us[run_first_on_gpu(submitter->run, rank)][engine];
     *free_us = MAX(*free_us, now_us + figures[FIGURE_ENQUEUE_US] / 2) +
                profile_latency_on_gpu_us(profile, is_in ? FIGURE_H2D_US : FIGURE_D2H_US) +
                profile_time_us(profile, is_in ? FIGURE_H2D_GBS : FIGURE_D2H_GBS, bytes);
@@ -129,7 +127,7 @@ struct submission submitter_submit(struct submitter *submitter, int rank, enum c
                                    const struct fact *queued, double now_us) {
     struct stream_history *history = history_of(submitter, queued->queue);
     const bool is_kernel = queued->work == WORK_START_BLOCKS || queued->work == WORK_AWAIT_BLOCKS ||
-                           (queued->bytes > 0 && costs_call_launches(call));
+                           (queued->bytes > 0 && call_launches(call));
     const bool is_interprocess_record =
         call == CALL_EVENT_RECORD && !queued->is_internal && submitter->exports_events[rank];
 

@@ -3,6 +3,7 @@
 #define MODEL_TIMING_SUBMISSION_H
 
 #include "harness/profile/profile.h"
+#include "harness/scenario/run.h"
 #include "model/machine/engine/narration.h"
 
 enum engine { ENGINE_NONE, ENGINE_MULTIPROCESSORS, ENGINE_COPY_IN, ENGINE_COPY_OUT, ENGINE_COUNT };

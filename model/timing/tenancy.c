@@ -2,8 +2,6 @@
  * that spins counts as work. */
 #include "model/timing/tenancy.h"
 
-#include "model/timing/timeline.h"
-
 #include <math.h>
 
 /* The time of a host's call varies by this much, so two that are closer come in either order. */
@@ -17,18 +15,9 @@ struct demand {
     bool continues; /* a stream of its is at a step that may lead to more work */
 };
 
-int tenancy_first_on_gpu(const struct run *run, int rank) {
-    int first = 0;
-    while (run->places[first].node != run->places[rank].node ||
-           run->places[first].gpu != run->places[rank].gpu) {
-        first++;
-    }
-    return first;
-}
-
 void tenancies_init(struct timeline *timeline) {
     for (int rank = 0; rank < timeline->run->rank_count; rank++) {
-        const int first = tenancy_first_on_gpu(timeline->run, rank);
+        const int first = run_first_on_gpu(timeline->run, rank);
         timeline->first_on_gpu[rank] = first;
         timeline->gpus[first].tenancy =
             (struct tenancy){.is_shared = first != rank, .holder = NO_TENANT};
@@ -118,18 +107,17 @@ static double update(struct timeline *timeline, int gpu, const struct demand *de
     tenancy->is_in_turn &=
         own.is_running || own.continues || own.due_us <= now_us || now_us < tenancy->since_us;
     tenancy->admits = false;
-    if (tenancy->yields && !own.is_running && rival_due_us <= now_us) {
-        begin_turn(timeline, tenancy, rival, rival_due_us);
-    } else if (tenancy->is_in_turn) {
+    const bool yields = tenancy->yields && !own.is_running && rival_due_us <= now_us;
+    if (tenancy->is_in_turn) {
         const double end_us = end_of_slice_us(timeline, tenancy, rival_due_us);
-        tenancy->admits = now_us < end_us;
+        tenancy->admits = now_us < end_us && !yields;
         if (tenancy->admits || own.is_running) {
             return tenancy->admits ? end_us : INFINITY;
         }
         begin_turn(timeline, tenancy, rival, rival_due_us);
     } else if (MIN(own.due_us, rival_due_us) > now_us) {
         return MIN(own.due_us, rival_due_us);
-    } else if (holder_goes_first(tenancy, own.due_us, rival_due_us)) {
+    } else if (!yields && holder_goes_first(tenancy, own.due_us, rival_due_us)) {
         begin_turn(timeline, tenancy, tenancy->holder, own.due_us);
     } else {
         begin_turn(timeline, tenancy, rival, rival_due_us);

@@ -7,7 +7,6 @@
 #include "model/timing/costs.h"
 #include "model/timing/stamps.h"
 #include "model/timing/stopwatch.h"
-#include "model/timing/tenancy.h"
 
 enum phase { PHASE_DISABLED, PHASE_READY, PHASE_STARTING, PHASE_FLOWING };
 
@@ -16,6 +15,18 @@ struct actor {
     double due_us; /* the earliest start when it is ready, and the end of its latency after that */
     struct flow flow;
     enum engine engine; /* of its rank's GPU, which the step needs */
+};
+
+enum { NO_TENANT = -1 };
+
+struct tenancy {
+    bool is_shared;
+    int holder;      /* whose context is on the multiprocessors, or NO_TENANT */
+    double since_us; /* when its turn began, which is after the switch */
+    bool is_in_turn; /* it has not been idle since */
+    bool admits;     /* it may start work */
+    bool yields;     /* it has just recorded an interprocess event, which lets a waiting rival in */
+    uint32_t close_calls;
 };
 
 struct timed_gpu {

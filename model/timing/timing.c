@@ -3,7 +3,6 @@
 #include "model/timing/scheduler.h"
 #include "model/timing/simulation.h"
 #include "model/timing/stopwatch.h"
-#include "model/timing/tenancy.h"
 
 struct question {
     const struct run *run;
@@ -32,7 +31,7 @@ static struct run *resolve(const struct scenario *scenario, bool shares_gpu, boo
 
 static bool shares_a_gpu(const struct run *run) {
     for (int rank = 0; rank < run->rank_count; rank++) {
-        if (tenancy_first_on_gpu(run, rank) != rank) {
+        if (run_first_on_gpu(run, rank) != rank) {
             return true;
         }
     }

@@ -3,15 +3,6 @@
 #include "harness/rules/domains.h"
 #include "harness/scenario/descriptors.h"
 
-static int first_rank_on_gpu_of(const struct run *run, int rank) {
-    const struct rank_place place = run->places[rank];
-    int first = 0;
-    while (run->places[first].node != place.node || run->places[first].gpu != place.gpu) {
-        first++;
-    }
-    return first;
-}
-
 struct model *model_new(const struct run *run) {
     struct model *model = g_new0(struct model, 1);
     model->run = run;
@@ -26,7 +17,7 @@ struct model *model_new(const struct run *run) {
     tuples_init(&model->types, 2);
     coverage_begin(&model->coverage);
     for (int rank = 0; rank < run->rank_count; rank++) {
-        model->gpu_leaders[rank] = first_rank_on_gpu_of(run, rank);
+        model->gpu_leaders[rank] = run_first_on_gpu(run, rank);
     }
     return model;
 }
