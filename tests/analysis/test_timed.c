@@ -3,7 +3,7 @@
 #include "model/timing/timing.h"
 #include "tests/analysis/support_analysis.h"
 
-#define PEERS "--protocol=smcuda", "--topology=hgx-h100", "--place=0,1"
+#define PEERS "--protocol=smcuda", "--topology=keeneland", "--place=1,2"
 
 START_TEST(cures_are_ranked_with_design_fixes_last) {
     g_autoptr(command) ran = CAUSEWAY("diagnose", ACROSS_HUBS, "--size=1MiB", "--format=json");
@@ -47,7 +47,7 @@ START_TEST(pages_draw_predicted_and_measured_curves) {
         CAUSEWAY_IN(folder, "time", PEERS, "--size=1..64", "--measured=run.json", "--format=html");
     assert_is_page(timed->out);
     ASSERT_CONTAINS(timed->out, "Predicted: smcuda pingpong");
-    ASSERT_CONTAINS(timed->out, "Measured: smcuda pingpong on hgx-h100 at 0,1</p>");
+    ASSERT_CONTAINS(timed->out, "Measured: smcuda pingpong on keeneland at 1,2</p>");
     g_autoptr(command) eager =
         CAUSEWAY_IN(folder, "eager", PEERS, "--size=8", "--measured=run.json", "--format=html");
     assert_is_page(eager->out);
