@@ -3,10 +3,7 @@
 #include "analysis/sweep/sweep.h"
 #include "harness/names.h"
 
-enum { ROUNDS_MAX = 4, POWER_RATIO = 4, SPARSE_POWER_RATIO = 64 };
-
-/* A check of a larger message costs as much as dozens of others. */
-#define DEAR_BYTES (4 * CW_MIB)
+enum { ROUNDS_MAX = 4, POWER_RATIO = 4 };
 
 struct limit_search {
     const struct eager_question *question;
@@ -26,7 +23,7 @@ static bool same_reason(const struct summary *one, const struct summary *other) 
 }
 
 static void plan_limits(struct axis *axis) {
-    axis_want_powers(axis, size_of(axis) > DEAR_BYTES ? SPARSE_POWER_RATIO : POWER_RATIO);
+    axis_want_powers(axis, POWER_RATIO);
     axis_want_edge(axis, size_of(axis));
     axis_want_edge(axis, size_of(axis) + axis->from);
     axis_bisect(axis, summary_same_path);
