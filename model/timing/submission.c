@@ -112,9 +112,8 @@ static void submit_copy(const struct submitter *submitter, struct stream_history
     const bool from_device = copy->from.memory == CW_DEVICE;
     const bool to_device = copy->to.memory == CW_DEVICE;
     if (from_device && to_device) {
-        const struct rank_place from = submitter->run->places[copy->from.rank];
-        const struct rank_place to = submitter->run->places[copy->to.rank];
-        submission->is_local_copy = from.node == to.node && from.gpu == to.gpu;
+        submission->is_local_copy = run_first_on_gpu(submitter->run, copy->from.rank) ==
+                                    run_first_on_gpu(submitter->run, copy->to.rank);
         submission->engine = submission->is_local_copy ? ENGINE_MULTIPROCESSORS : ENGINE_NONE;
     } else if (from_device || to_device) {
         const enum engine copy_engine = to_device ? ENGINE_COPY_IN : ENGINE_COPY_OUT;
@@ -128,8 +127,8 @@ struct submission submitter_submit(struct submitter *submitter, int rank, enum c
     struct stream_history *history = history_of(submitter, queued->queue);
     const bool is_kernel = queued->work == WORK_START_BLOCKS || queued->work == WORK_AWAIT_BLOCKS ||
                            (queued->bytes > 0 && call_launches(call));
-    const bool is_interprocess_record =
-        call == CALL_EVENT_RECORD && !queued->is_internal && submitter->exports_events[rank];
+    const bool is_interprocess_record = call == CALL_EVENT_RECORD && !queued->is_internal &&
+                                        submitter_uses_ipc_event(submitter, rank, call);
 
     struct submission submission = {.call = call, .work = queued->work};
     if (is_kernel || (is_interprocess_record && !is_copying(history, now_us))) {
