@@ -130,11 +130,21 @@ bool nic_try_quiet(struct nic *nic, uint64_t block, struct block_quiet *quiet) {
     return connections_try_quiet(&nic->connections, block, quiet);
 }
 
+/* Asking the port is a system call, which a rank whose one registration was refused would make
+ * between any two handlers. */
+static bool can_have_news(const struct nic *nic) {
+    return nic->setup.run->node_count > 1 || nic->regions.all.length > 0 ||
+           !connections_are_idle(&nic->connections);
+}
+
 void nic_poll(struct nic *nic, const struct nic_listener *listener, void *user) {
     if (nic->endpoint == NULL) {
         return;
     }
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&nic->endpoint->lock);
+    if (!can_have_news(nic)) {
+        return;
+    }
     advance(nic);
     for (GBytes *packet = NULL; (packet = packets_take(nic->packets)) != NULL;) {
         listener->on_packet(user, g_bytes_get_data(packet, NULL), g_bytes_get_size(packet));
