@@ -41,7 +41,7 @@ assumed:
   nic_gbs: 46
   nic_read_gpu_gbs: 46
   # As on an H200 in a like machine:
-  step_us: 0.5 # between the driver's calls in a pipeline
+  step_us: 0.9 # between the driver's calls in traces of pipelines, with queries that find nothing
   inline_us: 6.4
   inline_gbs: 7.5
   both_ways_us: 1.2

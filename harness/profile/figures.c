@@ -57,6 +57,7 @@ const char *const figure_names[] = {
     [FIGURE_CACHED_BYTES] = "cached_bytes",
     [FIGURE_CPU_CACHED_GBS] = "cpu_cached_gbs",
     [FIGURE_H2D_CACHED_GBS] = "h2d_cached_gbs",
+    [FIGURE_JITTER_PERCENT] = "jitter_percent",
     [FIGURE_COUNT] = NULL,
 };
 

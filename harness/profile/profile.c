@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum { MAX_FILE_BYTES = 1 << 20 };
-enum { HOPPER_INLINE_BUSY_BYTES = 1024, HOPPER_TIME_SLICE_US = 2100 };
+enum { HOPPER_INLINE_BUSY_BYTES = 1024, HOPPER_TIME_SLICE_US = 2100, USUAL_JITTER_PERCENT = 40 };
 
 enum key { KEY_VERSION, KEY_SUMMARY, KEY_BASE, KEY_MEASURED, KEY_ASSUMED, KEY_COUNT };
 
@@ -197,6 +197,7 @@ struct profile *profile_load(const char *name_or_path, GError **error) {
         assume(&figures[FIGURE_CACHED_BYTES], 0);
         assume(&figures[FIGURE_CPU_CACHED_GBS], figures[FIGURE_CPU_COPY_GBS]);
         assume(&figures[FIGURE_H2D_CACHED_GBS], figures[FIGURE_H2D_GBS]);
+        assume(&figures[FIGURE_JITTER_PERCENT], USUAL_JITTER_PERCENT);
     }
     return profile;
 }

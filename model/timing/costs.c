@@ -41,7 +41,7 @@ void costs_free(struct costs *costs) {
     g_free(costs);
 }
 
-double costs_of_call_us(const struct costs *costs, enum call_kind call) {
+static double cost_of_call_us(const struct costs *costs, enum call_kind call) {
     const enum figure figure = figure_of_call(call);
     return figure == FIGURE_FREE ? 0 : costs->figures[figure];
 }
@@ -51,7 +51,7 @@ double costs_of_made_call_us(const struct costs *costs, const struct fact *call,
     const enum figure of_ipc =
         call->call == CALL_EVENT_RECORD ? FIGURE_IPC_RECORD_US : FIGURE_IPC_WAIT_US;
     const double call_us =
-        uses_ipc_event ? costs->figures[of_ipc] : costs_of_call_us(costs, call->call);
+        uses_ipc_event ? costs->figures[of_ipc] : cost_of_call_us(costs, call->call);
     return call->has_failed ? MIN(call_us, costs->figures[FIGURE_QUERY_US]) : call_us;
 }
 

@@ -24,10 +24,7 @@ struct charge {
 struct costs *costs_new(const struct run *run, const struct platform *platform);
 void costs_free(struct costs *costs);
 
-/* The host's time in the call, apart from any waiting. */
-double costs_of_call_us(const struct costs *costs, enum call_kind call);
-
-/* The same for a FACT_CALL, which may have failed. */
+/* The host's time in the call, apart from any waiting. It is a FACT_CALL, which may have failed. */
 double costs_of_made_call_us(const struct costs *costs, const struct fact *call,
                              bool uses_ipc_event);
 

@@ -8,12 +8,13 @@
 #define TIMING_WARM_UP_ROUNDS 2
 #define TIMING_ROUNDS 4
 
-/* The turns of ranks that share a GPU make a pattern of several rounds. */
-#define TIMING_SHARED_GPU_ROUNDS 10
+/* The rounds of ranks that share a GPU differ by whole changes of turn, so a mean needs many. */
+#define TIMING_SHARED_GPU_ROUNDS 102
 
-/* Beside a round of that many steps, filling a cache takes no time. */
-#define TIMING_LONG_ROUND_STEPS 10000
-#define TIMING_LONG_ROUNDS 2
+/* The round in which the steps since the first come to so many is the last. Beside a round that
+ * long, neither filling a cache nor a change of turn takes much time. */
+#define TIMING_ENOUGH_STEPS 10000
+#define TIMING_SHARED_GPU_ENOUGH_STEPS 20000
 
 struct timing_point {
     uint64_t size;

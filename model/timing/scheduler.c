@@ -13,6 +13,9 @@ enum { MAX_STEPS = 50000000, MAX_MEMORY_GIB = 4, STEPS_PER_MEMORY_CHECK = 4096 }
 /* One schedule seldom repeats a step, so the memo of them only fills the caches and the memory. */
 enum { STEPS_PER_MEMO = 16384 };
 
+/* A prediction is the same every time. */
+enum { JITTER_SEED = 1 };
+
 static struct timed_gpu *gpu_of(struct timeline *timeline, uint32_t source) {
     return &timeline->gpus[timeline->first_on_gpu[timeline_key(timeline, source).rank]];
 }
@@ -100,10 +103,36 @@ struct next_event {
     bool has_flows;
 };
 
-/* Of those that wait for one host or engine, the one that has waited longest goes first. */
+/* Of those that can go at one time, the lowest goes first. */
+struct precedence {
+    uint32_t in_round_robin; /* 0 for all that need no host */
+    double due_us;
+};
+
+/* As in a real rank, the application goes on as soon as it can, and handlers' sources take turns.
+ * An engine takes whatever has waited longest. */
+static struct precedence precedence_of(const struct timeline *timeline, uint32_t source) {
+    const struct actor *actor = &timeline->actors.items[source];
+    const struct key key = timeline_key(timeline, source);
+    const uint32_t count = timeline->actors.count;
+    struct precedence precedence = {.due_us = actor->due_us};
+    if (actor->phase == PHASE_READY && carrier_of(key) == CARRIER_CPU &&
+        key.kind != KEY_APPLICATION) {
+        precedence.in_round_robin =
+            1 + (source + count - timeline->last_handled[key.rank] - 1) % count;
+    }
+    return precedence;
+}
+
+static bool precedes(const struct timeline *timeline, uint32_t source, uint32_t other_source) {
+    const struct precedence own = precedence_of(timeline, source);
+    const struct precedence other = precedence_of(timeline, other_source);
+    return own.in_round_robin != other.in_round_robin ? own.in_round_robin < other.in_round_robin
+                                                      : own.due_us < other.due_us;
+}
+
 static struct next_event find_next(struct timeline *timeline) {
     struct next_event next = {.time_us = INFINITY};
-    double waiting_since_us = INFINITY;
     for (uint32_t source = 0; source < timeline->actors.count; source++) {
         const struct actor *actor = &timeline->actors.items[source];
         next.has_flows |= actor->phase == PHASE_FLOWING;
@@ -119,10 +148,9 @@ static struct next_event find_next(struct timeline *timeline) {
             time_us = MAX(time_us, timeline->host_free_us[key.rank]);
         }
         if (time_us < next.time_us ||
-            (time_us == next.time_us && actor->due_us < waiting_since_us)) {
+            (time_us == next.time_us && precedes(timeline, source, next.source))) {
             next.source = source;
             next.time_us = time_us;
-            waiting_since_us = actor->due_us;
         }
     }
     return next;
@@ -210,7 +238,8 @@ bool scheduler_run(const struct run *run, const struct platform *platform,
                                 .clock = clock,
                                 .costs = costs_new(run, platform),
                                 .submitter = submitter_new(run, platform->profile),
-                                .stamps = stamps_new()};
+                                .stamps = stamps_new(),
+                                .jitter = g_rand_new_with_seed(JITTER_SEED)};
     tenancies_init(&timeline);
     struct model *model = model_new(run);
     struct machine *machine = machine_new_exact(model, conditions_of(run, NULL));
@@ -225,6 +254,7 @@ bool scheduler_run(const struct run *run, const struct platform *platform,
     machine_free(machine);
     model_free(model);
     stamps_free(timeline.stamps);
+    g_rand_free(timeline.jitter);
     submitter_free(timeline.submitter);
     costs_free(timeline.costs);
     LIST_FREE(timeline.actors);

@@ -4,33 +4,43 @@ static uint32_t warm_up_rounds(const struct rank_rounds *rounds) {
     return MIN(TIMING_WARM_UP_ROUNDS, rounds->total - 1);
 }
 
+/* Any other number of rounds is the user's choice, and is never cut short. */
+static uint64_t enough_steps_for(uint32_t rounds) {
+    if (rounds == TIMING_ROUNDS) {
+        return TIMING_ENOUGH_STEPS;
+    }
+    return rounds == TIMING_SHARED_GPU_ROUNDS ? TIMING_SHARED_GPU_ENOUGH_STEPS : UINT64_MAX;
+}
+
 void stopwatch_init(struct stopwatch *stopwatch, const struct program *program) {
     *stopwatch = (struct stopwatch){0};
+    uint32_t most_rounds = 0;
     for (int rank = 0; rank < program->rank_count; rank++) {
         const struct rank_program *own = &program->ranks[rank];
         for (uint32_t i = 0; i < own->operation_count; i++) {
             stopwatch->ranks[rank].total += own->operations[i].kind == OP_ROUND_END;
         }
         stopwatch->ranks_running += stopwatch->ranks[rank].total > 0;
+        most_rounds = MAX(most_rounds, stopwatch->ranks[rank].total);
     }
     stopwatch->ranks_in_first_round = stopwatch->ranks_running;
+    stopwatch->enough_steps = enough_steps_for(most_rounds);
+}
+
+static void make_this_round_the_last(struct stopwatch *stopwatch) {
+    uint32_t last = 0;
+    for (int rank = 0; rank < CW_RANKS_MAX; rank++) {
+        last = MAX(last, stopwatch->ranks[rank].ended + 1);
+    }
+    for (int rank = 0; rank < CW_RANKS_MAX; rank++) {
+        stopwatch->ranks[rank].total = MIN(stopwatch->ranks[rank].total, last);
+    }
 }
 
 void stopwatch_count_step(struct stopwatch *stopwatch) {
-    if (stopwatch->ranks_in_first_round > 0 ||
-        ++stopwatch->later_steps != TIMING_LONG_ROUND_STEPS) {
-        return;
-    }
-    for (int rank = 0; rank < CW_RANKS_MAX; rank++) {
-        const struct rank_rounds *rounds = &stopwatch->ranks[rank];
-        const bool is_default =
-            rounds->total == TIMING_ROUNDS || rounds->total == TIMING_SHARED_GPU_ROUNDS;
-        if (rounds->ended > 1 || (rounds->total != 0 && !is_default)) {
-            return;
-        }
-    }
-    for (int rank = 0; rank < CW_RANKS_MAX; rank++) {
-        stopwatch->ranks[rank].total = MIN(stopwatch->ranks[rank].total, TIMING_LONG_ROUNDS);
+    if (stopwatch->ranks_in_first_round == 0 &&
+        ++stopwatch->later_steps == stopwatch->enough_steps) {
+        make_this_round_the_last(stopwatch);
     }
 }
 

@@ -22,10 +22,11 @@ struct stopwatch {
     int ranks_running;
     int ranks_in_first_round;
     uint64_t later_steps;
+    uint64_t enough_steps;
 };
 
 void stopwatch_init(struct stopwatch *stopwatch, const struct program *program);
-/* A second round of very many steps is the only one that is timed, and the last. The first may be
+/* Enough steps make the round under way the last. Those of the first do not count, as it may be
  * long only because it takes another path. */
 void stopwatch_count_step(struct stopwatch *stopwatch);
 

@@ -7,21 +7,16 @@
 
 #include <math.h>
 
-/* A real host's calls come up to this much sooner or later than the model's. */
-#define JITTER_US 3.5
-
 struct stream_history {
     enum engine last_engine;
-    uint32_t pending[ENGINE_COUNT];
-    double seen_us; /* when the host can know that all is done; an estimate until it is */
-    double chances; /* of finding it idle, summed since a close call last did */
+    uint32_t pending;
+    double seen_us; /* when the host can know of the last work that ended */
 };
 
 struct submitter {
     const struct run *run;
     const struct profile *profile;
-    GHashTable *histories;                             /* by slot */
-    double engine_free_us[CW_RANKS_MAX][ENGINE_COUNT]; /* estimates, by the first rank on a GPU */
+    GHashTable *histories; /* by slot */
     bool exports_events[CW_RANKS_MAX];
     bool imports_events[CW_RANKS_MAX];
 };
@@ -60,30 +55,15 @@ static struct stream_history *history_of(const struct submitter *submitter, slot
     return history;
 }
 
-static uint32_t count_copies(const struct stream_history *history) {
-    return history->pending[ENGINE_COPY_IN] + history->pending[ENGINE_COPY_OUT];
+static bool is_busy(const struct stream_history *history, double now_us) {
+    return history->pending > 0 || now_us < history->seen_us;
 }
 
 static bool is_copying(const struct stream_history *history, double now_us) {
-    return history->last_engine != ENGINE_MULTIPROCESSORS &&
-           (count_copies(history) > 0 || now_us < history->seen_us);
+    return history->last_engine != ENGINE_MULTIPROCESSORS && is_busy(history, now_us);
 }
 
-/* On a shared GPU, one call that finds its stream idle costs a whole window a change of turn. So
- * close calls go each way, as often as jitter would make them. */
-static bool finds_idle(struct stream_history *history, double now_us) {
-    if (history->pending[ENGINE_MULTIPROCESSORS] > 0 || count_copies(history) > 1) {
-        return false;
-    }
-    const double late_us =
-        count_copies(history) > 0 ? MIN(now_us - history->seen_us, 0) : now_us - history->seen_us;
-    history->chances += CLAMP((JITTER_US + late_us) / (2 * JITTER_US), 0, 1);
-    const bool is_idle = history->chances >= 1;
-    history->chances -= is_idle;
-    return is_idle;
-}
-
-static bool goes_inline(const struct submitter *submitter, struct stream_history *history,
+static bool goes_inline(const struct submitter *submitter, const struct stream_history *history,
                         const struct fact *copy, double now_us) {
     const double *figures = submitter->profile->figures;
     const double bytes = (double)copy->bytes;
@@ -91,23 +71,10 @@ static bool goes_inline(const struct submitter *submitter, struct stream_history
         figures[copy->to.memory == CW_DEVICE ? FIGURE_INLINE_H2D_BYTES : FIGURE_INLINE_D2H_BYTES]) {
         return false;
     }
-    return bytes <= figures[FIGURE_INLINE_BUSY_BYTES] || finds_idle(history, now_us);
+    return bytes <= figures[FIGURE_INLINE_BUSY_BYTES] || !is_busy(history, now_us);
 }
 
-/* When the host will be able to know that the copy is done, if no link holds it up. */
-static double estimate_seen_us(struct submitter *submitter, int rank, enum engine engine,
-                               uint64_t bytes, double now_us) {
-    const struct profile *profile = submitter->profile;
-    const double *figures = profile->figures;
-    const bool is_in = engine == ENGINE_COPY_IN;
-    double *free_us = &submitter->engine_free_us[run_first_on_gpu(submitter->run, rank)][engine];
-    *free_us = MAX(*free_us, now_us + figures[FIGURE_ENQUEUE_US] / 2) +
-               profile_latency_on_gpu_us(profile, is_in ? FIGURE_H2D_US : FIGURE_D2H_US) +
-               profile_time_us(profile, is_in ? FIGURE_H2D_GBS : FIGURE_D2H_GBS, bytes);
-    return *free_us + figures[FIGURE_NOTICE_US] - figures[FIGURE_QUERY_US];
-}
-
-static void submit_copy(const struct submitter *submitter, struct stream_history *history,
+static void submit_copy(const struct submitter *submitter, const struct stream_history *history,
                         const struct fact *copy, double now_us, struct submission *submission) {
     const bool from_device = copy->from.memory == CW_DEVICE;
     const bool to_device = copy->to.memory == CW_DEVICE;
@@ -138,20 +105,13 @@ struct submission submitter_submit(struct submitter *submitter, int rank, enum c
     }
     if (submission.engine != ENGINE_NONE) {
         history->last_engine = submission.engine;
-        history->pending[submission.engine]++;
-    }
-    if (submission.engine == ENGINE_COPY_IN || submission.engine == ENGINE_COPY_OUT) {
-        history->seen_us =
-            estimate_seen_us(submitter, rank, submission.engine, queued->bytes, now_us);
+        history->pending++;
     }
     return submission;
 }
 
-void submitter_note_done(struct submitter *submitter, slot_id stream, enum engine engine,
-                         double seen_us) {
+void submitter_note_done(struct submitter *submitter, slot_id stream, double seen_us) {
     struct stream_history *history = history_of(submitter, stream);
-    history->pending[engine]--;
-    if (count_copies(history) == 0) {
-        history->seen_us = seen_us;
-    }
+    history->pending--;
+    history->seen_us = seen_us;
 }

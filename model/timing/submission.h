@@ -30,12 +30,11 @@ void submitter_note_call(struct submitter *submitter, int rank, enum call_kind c
 /* Facts name no event, so all of a rank's are taken to be interprocess once it has one that is. */
 bool submitter_uses_ipc_event(const struct submitter *submitter, int rank, enum call_kind call);
 
-/* For a FACT_QUEUED of a stream's, from a call at `now_us`. */
+/* For a FACT_QUEUED of a stream's, from a call that starts at `now_us`. */
 struct submission submitter_submit(struct submitter *submitter, int rank, enum call_kind call,
                                    const struct fact *queued, double now_us);
 
-/* The engine has done that stream's next work, which its host can know from `seen_us` on. */
-void submitter_note_done(struct submitter *submitter, slot_id stream, enum engine engine,
-                         double seen_us);
+/* An engine has done that stream's next work, which its host can know from `seen_us` on. */
+void submitter_note_done(struct submitter *submitter, slot_id stream, double seen_us);
 
 #endif

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-/* The time of a host's call varies by this much, so two that are closer come in either order. */
-#define CLOSE_CALL_US 0.5
 #define SHORTEST_SLICE_US 1.0
 
 /* What one rank wants of the multiprocessors. */
@@ -87,15 +85,6 @@ static double end_of_slice_us(const struct timeline *timeline, const struct tena
            slice_us * MAX(1, ceil((rival_due_us - tenancy->since_us) / slice_us));
 }
 
-/* Close calls go each way in turn. In an exchange one comes in every round, and a real run has both
- * outcomes, which differ by a whole switch. */
-static bool holder_goes_first(struct tenancy *tenancy, double holder_due_us, double rival_due_us) {
-    if (fabs(holder_due_us - rival_due_us) <= CLOSE_CALL_US) {
-        return tenancy->close_calls++ % 2 == 0;
-    }
-    return holder_due_us < rival_due_us;
-}
-
 /* Returns when to look again. */
 static double update(struct timeline *timeline, int gpu, const struct demand *demands) {
     struct tenancy *tenancy = &timeline->gpus[gpu].tenancy;
@@ -117,7 +106,7 @@ static double update(struct timeline *timeline, int gpu, const struct demand *de
         begin_turn(timeline, tenancy, rival, rival_due_us);
     } else if (MIN(own.due_us, rival_due_us) > now_us) {
         return MIN(own.due_us, rival_due_us);
-    } else if (!yields && holder_goes_first(tenancy, own.due_us, rival_due_us)) {
+    } else if (!yields && own.due_us <= rival_due_us) {
         begin_turn(timeline, tenancy, tenancy->holder, own.due_us);
     } else {
         begin_turn(timeline, tenancy, rival, rival_due_us);

@@ -4,6 +4,8 @@
 
 #include "model/machine/streams/work.h"
 
+#include <math.h>
+
 enum { BLOCK_STEPS_MAX = 1 << 19 };
 
 static bool pushes_to(const struct transition *step, slot_id queue) {
@@ -76,6 +78,7 @@ struct host_progress {
     int rank;
     double now_us;
     enum call_kind call;
+    double call_start_us;
     bool is_graph_node;
 };
 
@@ -83,16 +86,25 @@ static void queue_work(struct timeline *timeline, struct host_progress *host,
                        const struct fact *queued) {
     struct stamp stamp = stamp_at(host->now_us);
     if (model_key(timeline->walk.machine->model, queued->queue).kind == KEY_STREAM) {
-        /* The driver looks at the stream about halfway through the call. */
-        const double looks_us = host->now_us - costs_of_call_us(timeline->costs, host->call) / 2;
-        stamp.submission =
-            submitter_submit(timeline->submitter, host->rank, host->call, queued, looks_us);
+        stamp.submission = submitter_submit(timeline->submitter, host->rank, host->call, queued,
+                                            host->call_start_us);
     }
     if (!host->is_graph_node) {
         host->now_us += costs_of_submission_us(timeline->costs, stamp.submission, queued->bytes);
         stamp.ready_us = host->now_us;
     }
     stamps_promise(timeline->stamps, queued->queue, stamp);
+}
+
+/* What to multiply a step's costs by: 1 on average, never much less, and now and then far more. On
+ * a shared GPU a microsecond can decide a change of turn, so rounds must differ as real ones do. */
+static double draw_jitter(const struct timeline *timeline) {
+    if (!timeline->shares_gpus) {
+        return 1;
+    }
+    const double share = MIN(timeline->figures[FIGURE_JITTER_PERCENT] / 100, 1);
+    const double exponential = -log(1 - g_rand_double(timeline->jitter));
+    return 1 - share + share * exponential;
 }
 
 /* Returns when the host is through with the step. */
@@ -103,18 +115,21 @@ static double follow_host(struct timeline *timeline, struct key key, const struc
     const struct machine *machine = timeline->walk.machine;
     const bool resumes = machine->values.items[machine->sources.items[step->source].pause] != 0;
     struct host_progress host = {.rank = rank, .now_us = timeline->now_us, .call = CALL_KIND_COUNT};
-    host.now_us += resumes ? 0 : costs_of_step_us(timeline->costs, key.kind);
+    const double jitter = draw_jitter(timeline);
+    host.now_us += resumes ? 0 : jitter * costs_of_step_us(timeline->costs, key.kind);
     uint32_t change = 0;
     for (uint32_t i = 0; i < told->facts.count; i++) {
         const struct fact *fact = &told->facts.items[i];
         if (fact->kind == FACT_CALL || fact->kind == FACT_NODE) {
             host.call = fact->call;
+            host.call_start_us = host.now_us;
             host.is_graph_node = fact->kind == FACT_NODE;
             const bool uses_ipc_event =
                 submitter_uses_ipc_event(timeline->submitter, rank, fact->call);
-            host.now_us += host.is_graph_node
-                               ? 0
-                               : costs_of_made_call_us(timeline->costs, fact, uses_ipc_event);
+            host.now_us +=
+                host.is_graph_node
+                    ? 0
+                    : jitter * costs_of_made_call_us(timeline->costs, fact, uses_ipc_event);
             submitter_note_call(timeline->submitter, rank, fact->call);
         } else if (fact->kind == FACT_QUEUED) {
             queue_work(timeline, &host, fact);
@@ -139,8 +154,7 @@ static double follow_stream(struct timeline *timeline, struct key key,
         timeline->now_us + costs_of_notice_us(timeline->costs, CARRIER_STREAM, true);
     if (submission.engine != ENGINE_NONE) {
         submitter_note_done(timeline->submitter,
-                            timeline->walk.machine->sources.items[step->source].slot,
-                            submission.engine, seen_us);
+                            timeline->walk.machine->sources.items[step->source].slot, seen_us);
     }
     timeline->gpus[timeline->first_on_gpu[key.rank]].tenancy.yields =
         submission_is_ipc_record(submission);
@@ -157,6 +171,9 @@ void timeline_take(struct timeline *timeline, const struct transition *step,
     if (carrier_of(key) == CARRIER_CPU) {
         end_us = arrival_us = follow_host(timeline, key, step, told);
         timeline->host_free_us[key.rank] = end_us;
+        if (key.kind != KEY_APPLICATION) {
+            timeline->last_handled[key.rank] = step->source;
+        }
     } else if (key.kind == KEY_STREAM) {
         arrival_us = follow_stream(timeline, key, step);
     } else if (key.kind == KEY_NIC) {

@@ -26,7 +26,6 @@ struct tenancy {
     bool is_in_turn; /* it has not been idle since */
     bool admits;     /* it may start work */
     bool yields;     /* it has just recorded an interprocess event, which lets a waiting rival in */
-    uint32_t close_calls;
 };
 
 struct timed_gpu {
@@ -46,6 +45,8 @@ struct timeline {
     LIST(struct actor) actors; /* by source */
     id_list block_steps;       /* by source: since that block started */
     double host_free_us[CW_RANKS_MAX];
+    uint32_t last_handled[CW_RANKS_MAX]; /* the source of each host's latest handler */
+    GRand *jitter;
     uint32_t kernels[CW_RANKS_MAX];      /* whose blocks have started, and not all ended */
     struct timed_gpu gpus[CW_RANKS_MAX]; /* by the first rank on each */
     int first_on_gpu[CW_RANKS_MAX];

@@ -13,12 +13,12 @@ bool timing_is_available(GError **error) {
     return simulation_load_clock(error) != NULL;
 }
 
-static struct run *resolve(const struct scenario *scenario, bool shares_gpu, bool lacks_rdma,
+static struct run *resolve(const struct scenario *scenario, bool many_rounds, bool lacks_rdma,
                            GError **error) {
     struct scenario *timed = scenario_copy(scenario);
     scenario_set_default(timed, "workload.iterations",
-                         shares_gpu ? G_STRINGIFY(TIMING_SHARED_GPU_ROUNDS)
-                                    : G_STRINGIFY(TIMING_ROUNDS));
+                         many_rounds ? G_STRINGIFY(TIMING_SHARED_GPU_ROUNDS)
+                                     : G_STRINGIFY(TIMING_ROUNDS));
     scenario_set_default(timed, "workload.window", "64");
     if (lacks_rdma) {
         /* A real run is refused there, and takes the protocol's fallback. */
@@ -38,16 +38,25 @@ static bool shares_a_gpu(const struct run *run) {
     return false;
 }
 
+/* A long program has enough steps in a few rounds, and many might pass the limit on operations. */
+static bool needs_many_rounds(const struct run *run) {
+    uint64_t operations = 0;
+    for (int rank = 0; rank < run->rank_count; rank++) {
+        operations += run->program->ranks[rank].operation_count;
+    }
+    return shares_a_gpu(run) && operations < TIMING_ENOUGH_STEPS;
+}
+
 struct run *timing_resolve(const struct scenario *scenario, GError **error) {
     struct run *run = resolve(scenario, false, false, error);
     if (run == NULL) {
         return NULL;
     }
-    const bool shares_gpu = shares_a_gpu(run);
+    const bool many_rounds = needs_many_rounds(run);
     const bool lacks_rdma = topology_rdma_nic_count(run->topology) == 0;
-    if (shares_gpu || lacks_rdma) {
+    if (many_rounds || lacks_rdma) {
         run_free(run);
-        run = resolve(scenario, shares_gpu, lacks_rdma, error);
+        run = resolve(scenario, many_rounds, lacks_rdma, error);
     }
     return run;
 }

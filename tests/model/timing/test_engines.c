@@ -46,14 +46,22 @@ START_TEST(a_small_copy_needs_a_turn_unless_it_follows_a_running_one) {
 }
 END_TEST
 
-/* The last chunk is queued 1 us before the one ahead of it ends. */
+/* The last chunk's call starts 10 us after that of the one ahead, whose end shows after 11. */
 START_TEST(a_copy_that_only_just_follows_one_sometimes_needs_a_turn) {
     struct profile profile = sharing_profile();
-    profile.figures[FIGURE_H2D_GBS] = CHUNK_BYTES / 3.0 / 1000;
-    const double latency_us =
-        predict(pipeline_of("0,0", "pingpong", CHUNK_BYTES + 8000), &profile).latency_us;
-    ck_assert_double_gt(latency_us, SWITCH_US / 10.0);
-    ck_assert_double_lt(latency_us, SWITCH_US / 2.0);
+    profile.figures[FIGURE_D2H_GBS] = 0.8;
+    profile.figures[FIGURE_H2D_GBS] = 100;
+    profile.figures[FIGURE_NOTICE_US] = 10;
+    profile.figures[FIGURE_STEP_US] = 3;
+    double latencies_us[2];
+    for (int has_jitter = 0; has_jitter < 2; has_jitter++) {
+        profile.figures[FIGURE_JITTER_PERCENT] = has_jitter ? 40 : 0;
+        latencies_us[has_jitter] =
+            predict(pipeline_of("0,0", "pingpong", CHUNK_BYTES + 8000), &profile).latency_us;
+    }
+    ck_assert_double_lt(latencies_us[false], SWITCH_US / 5.0);
+    ck_assert_double_gt(latencies_us[true], latencies_us[false] + SWITCH_US / 20.0);
+    ck_assert_double_lt(latencies_us[true], latencies_us[false] + SWITCH_US / 2.0);
 }
 END_TEST
 
@@ -113,9 +121,37 @@ END_TEST
 START_TEST(close_calls_go_each_way) {
     struct profile profile = sharing_profile();
     profile.figures[FIGURE_ENQUEUE_US] = 2;
-    const struct timing_point point =
-        predict(scenario_of("mvapich", "two-gpu-ib", "0,0", "exchange", 8), &profile);
-    ck_assert_double_eq_tol(point.round_us, 1.5 * SWITCH_US, 0.02 * SWITCH_US);
+    profile.figures[FIGURE_JITTER_PERCENT] = 40;
+    double rounds_us[2];
+    for (size_t i = 0; i < G_N_ELEMENTS(rounds_us); i++) {
+        rounds_us[i] =
+            predict(scenario_of("mvapich", "two-gpu-ib", "0,0", "exchange", 8), &profile).round_us;
+    }
+    ck_assert_double_eq_tol(rounds_us[0], 1.5 * SWITCH_US, 0.15 * SWITCH_US);
+    ck_assert_double_eq(rounds_us[0], rounds_us[1]);
+}
+END_TEST
+
+START_TEST(ranks_with_a_gpu_each_have_no_jitter) {
+    struct profile profile = ideal_profile();
+    profile.figures[FIGURE_ENQUEUE_US] = 2;
+    profile.figures[FIGURE_JITTER_PERCENT] = 100;
+    ck_assert_double_eq_tol(
+        predict(pipeline_of("0,1", "pingpong", CHUNK_BYTES), &profile).latency_us,
+        2 + OUT_US + 2 + IN_US, 1e-3);
+}
+END_TEST
+
+/* The protocol allocates if the message that has waited longest goes first. */
+START_TEST(a_host_takes_its_sources_in_turn) {
+    struct profile profile = ideal_profile();
+    profile.figures[FIGURE_STEP_US] = 100;
+    profile.figures[FIGURE_CREATE_US] = 1;
+    profile.figures[FIGURE_ALLOCATE_US] = 10000;
+    struct scenario *scenario =
+        scenario_of(TEST_SOURCE_DIR "/tests/model/timing/data/lanes_in_turn.c", "two-gpu-ib", "0,1",
+                    "pingpong", 8);
+    ck_assert_double_lt(predict(scenario, &profile).latency_us, 1000);
 }
 END_TEST
 
@@ -203,6 +239,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_refused_registration_costs_no_more_than_a_query);
     tcase_add_test(tests, the_host_copies_inline_bytes);
     tcase_add_test(tests, close_calls_go_each_way);
+    tcase_add_test(tests, ranks_with_a_gpu_each_have_no_jitter);
+    tcase_add_test(tests, a_host_takes_its_sources_in_turn);
     tcase_add_test(tests, a_kernel_that_spins_keeps_its_turn_for_a_slice);
     tcase_add_test(tests, a_copy_engine_does_one_copy_at_a_time);
     tcase_add_test(tests, copies_that_go_both_ways_start_later);

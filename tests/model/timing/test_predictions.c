@@ -1,4 +1,5 @@
 /* Whole protocols, against times in closed form and against published measurements. */
+#include "model/timing/stopwatch.h"
 #include "tests/model/timing/support_timing.h"
 #include "tests/support/suite.h"
 
@@ -22,7 +23,7 @@ END_TEST
 
 /* Its rounds have so many steps that only the second is timed. */
 START_TEST(a_long_pipeline_keeps_that_pace) {
-    const uint64_t chunks = TIMING_LONG_ROUND_STEPS / 8;
+    const uint64_t chunks = TIMING_ENOUGH_STEPS / 8;
     const struct profile profile = ideal_profile();
     struct scenario *scenario =
         scenario_of("pipeline", "two-gpu-ib", "0,1", "pingpong", chunks * CHUNK_BYTES);
@@ -82,6 +83,28 @@ START_TEST(ranks_contend_for_a_link) {
 END_TEST
 
 /* A real rank calls no driver for them. */
+START_TEST(only_a_short_program_on_a_shared_gpu_gets_many_rounds) {
+    static const struct {
+        const char *place;
+        uint64_t window;
+        uint64_t rounds;
+    } cases[] = {{"0,0", 8, TIMING_SHARED_GPU_ROUNDS},
+                 {"0,0", 1024, TIMING_ROUNDS},
+                 {"0,1", 8, TIMING_ROUNDS}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct scenario *scenario =
+            scenario_of("ucx", "two-gpu-ib", cases[i].place, "bandwidth", 8);
+        scenario_set_number(scenario, "window", cases[i].window);
+        struct run *run = timing_resolve(scenario, NULL);
+        struct stopwatch stopwatch;
+        stopwatch_init(&stopwatch, run->program);
+        ck_assert_uint_eq(stopwatch.ranks[0].total, cases[i].rounds);
+        run_free(run);
+        scenario_free(scenario);
+    }
+}
+END_TEST
+
 START_TEST(look_ups_cost_nothing) {
     struct profile *profile = profile_load("h100", NULL);
     double latencies_us[2];
@@ -181,6 +204,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_long_first_round_does_not_cut_the_warm_up_short);
     tcase_add_test(tests, with_one_slot_every_cost_adds_up);
     tcase_add_test(tests, ranks_contend_for_a_link);
+    tcase_add_test(tests, only_a_short_program_on_a_shared_gpu_gets_many_rounds);
     tcase_add_test(tests, look_ups_cost_nothing);
     tcase_add_loop_test(tests, peer_copies_match_the_published_figures, 0, G_N_ELEMENTS(published));
     tcase_add_loop_test(tests, host_copies_match_the_published_figures, 0, G_N_ELEMENTS(published));
