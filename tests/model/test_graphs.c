@@ -120,6 +120,35 @@ START_TEST(the_mode_decides_what_a_capture_allows) {
 }
 END_TEST
 
+static const struct {
+    const char *before;
+    const char *call;
+    const char *after;
+} unsafe_calls[] = {
+    {"", "sync_memops gpu", ""},
+    {"", "new_pool v0 descriptor", "; destroy_pool v0"},
+    {"new_pool v0 descriptor; ", "destroy_pool v0", ""},
+    {"new_pool v0 descriptor; ", "share_pool v0 descriptor", "; destroy_pool v0"},
+    {"", "alloc_async v0 s2", "; free_async fresh s2; sync s2"},
+    {"alloc_async v0 s2; ", "free_async fresh s2", "; sync s2"},
+};
+
+START_TEST(only_a_relaxed_capture_allows_pools_and_sync_memops) {
+    for (int is_relaxed = 0; is_relaxed < 2; is_relaxed++) {
+        g_autofree char *script =
+            g_strdup_printf("start0: %scapture s1 %s; %s; end_capture s1; destroy_graph%s\n",
+                            unsafe_calls[_i].before, is_relaxed ? "relaxed" : "",
+                            unsafe_calls[_i].call, unsafe_calls[_i].after);
+        EXPECT(is_relaxed ? PASS : API_ERROR, script);
+    }
+}
+END_TEST
+
+START_TEST(a_capture_allows_closing_an_import) {
+    EXPECT(PASS, IMPORTED "capture s1; close; end_capture s1; destroy_graph");
+}
+END_TEST
+
 START_TEST(every_branch_must_join) {
     EXPECT(API_ERROR, "start0: " FORK "memset_async gpu s2; end_capture s1\n");
     EXPECT(PASS, "start0: " FORK "memset_async gpu s2; " JOIN "destroy_graph\n");
@@ -151,6 +180,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_external_event_is_no_edge_between_branches);
     tcase_add_test(tests, a_branch_that_waits_may_hold_up_one_that_was_captured_earlier);
     tcase_add_test(tests, the_mode_decides_what_a_capture_allows);
+    tcase_add_loop_test(tests, only_a_relaxed_capture_allows_pools_and_sync_memops, 0,
+                        G_N_ELEMENTS(unsafe_calls));
+    tcase_add_test(tests, a_capture_allows_closing_an_import);
     tcase_add_test(tests, every_branch_must_join);
     tcase_add_test(tests, a_request_completes_at_one_launch_only);
 }

@@ -213,6 +213,26 @@ START_TEST(a_real_progress_thread_runs_no_handler_before_on_device) {
 }
 END_TEST
 
+static const char *const calls_in_a_capture[] = {
+    "start0: capture s1; try share_pool v1 fabric; try end_capture s1\n",
+    "start0: capture s1; try sync_memops host; try end_capture s1\n",
+    "start0: capture s1; try force free_async gpu s2; try end_capture s1\n",
+    "start0: capture s1; try allow_pool v0; try end_capture s1\n",
+    "start0: new_pool v0 descriptor; capture s1; try destroy_pool v0; try end_capture s1; try "
+    "force destroy_pool v0\n",
+};
+
+/* A wrong argument comes before the capture's refusal, and a call that is refused changes nothing.
+ */
+START_TEST(a_real_rank_refuses_calls_in_a_capture_as_the_model_does) {
+    const struct script script = script_parse(calls_in_a_capture[_i]);
+    const struct comparison_options options = {.max_states = 1000, .real_runs = 1};
+    g_autofree struct comparison *comparison = comparison_new(&script, &options);
+    ck_assert_msg(comparison->dispute == DISPUTE_NONE, "%s", comparison->complaint);
+    ck_assert_int_eq(comparison->opinions[JUDGE_REAL].verdict, VERDICT_PASS);
+}
+END_TEST
+
 START_TEST(a_handler_that_changes_nothing_can_still_race) {
     EXPECT(RACE, "start1: memset_async flags s1\n"
                  "progress0: load f1 >=1\n");
@@ -272,6 +292,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_old_driver_opens_a_handle_only_once);
     tcase_add_test(tests, a_flag_can_be_set_by_copying_what_a_memset_wrote);
     tcase_add_test(tests, a_new_announcement_can_overtake_that_of_a_send_that_was_handed_back);
+    tcase_add_loop_test(tests, a_real_rank_refuses_calls_in_a_capture_as_the_model_does, 0,
+                        G_N_ELEMENTS(calls_in_a_capture));
     tcase_add_test(tests, a_real_progress_thread_runs_no_handler_before_on_device);
     tcase_add_test(tests, a_handler_that_changes_nothing_can_still_race);
     tcase_add_test(tests, a_handler_that_changes_nothing_can_be_cut_into);

@@ -159,10 +159,10 @@ cw_status simulate_memset_async(cw_context *me, cw_ptr to, uint8_t value, uint64
 
 cw_status simulate_sync_memops(cw_context *me, cw_ptr address) {
     struct host *host = host_of(me);
-    CW_TRY(captures_allow_unsafe_call(host));
     struct lookup found = space_look_up(host, address);
     const cw_memory memory = space_memory(host, &found, address, 1);
     CW_TRY(rule_sync_memops(memory, found.facts.allocation.kind, &me->refusal));
+    CW_TRY(captures_allow_unsafe_call(host));
     /* Blocking calls on pinned memory finish anyway. */
     if (memory == CW_DEVICE && found.mapping.sync_memops == 0) {
         if (host_phase(host)) {

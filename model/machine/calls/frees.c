@@ -22,9 +22,9 @@ cw_status simulate_free_async(cw_context *me, cw_ptr address, cw_stream stream) 
     struct host *host = host_of(me);
     struct stream queue;
     CW_TRY(stream_find(host, stream, &queue));
-    CW_TRY(captures_allow_unsafe_call(host));
     const struct lookup found = space_look_up(host, address);
     CW_TRY(rule_free_async(&found.facts, address, false, &me->refusal));
+    CW_TRY(captures_allow_unsafe_call(host));
     mem_pool_free(host, &found, &queue);
     return CW_OK;
 }

@@ -32,9 +32,9 @@ static slot_id lifetime_of_pool(struct step *step, int creator, uint64_t identit
 }
 
 cw_status simulate_mem_pool_create(cw_context *me, unsigned handle_types, cw_mem_pool *pool) {
-    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct host *host = host_of(me);
     CW_TRY(shareable_check_types(host, handle_types));
+    CW_TRY(captures_allow_unsafe_call(host));
     *pool = handle_next(host);
     store_pool(host, *pool,
                &(struct mem_pool){.identity = handle_identity(*pool),
@@ -45,10 +45,10 @@ cw_status simulate_mem_pool_create(cw_context *me, unsigned handle_types, cw_mem
 }
 
 cw_status simulate_mem_pool_destroy(cw_context *me, cw_mem_pool pool) {
-    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct host *host = host_of(me);
     struct mem_pool found;
     CW_TRY(find_pool(host, pool, &found));
+    CW_TRY(captures_allow_unsafe_call(host));
     if (found.handle_types != 0) {
         lifetime_end(host->step, lifetime_of_pool(host->step, me->rank, found.identity));
     }
@@ -104,11 +104,11 @@ cw_status simulate_alloc_async(cw_context *me, cw_mem_pool pool, uint64_t size, 
     struct stream found;
     CW_TRY(find_pool(host, pool, &source));
     CW_TRY(stream_find(host, stream, &found));
-    CW_TRY(captures_allow_unsafe_call(host));
     CW_TRY(rule_mem_pool_alloc(source.is_import, &me->refusal));
     if (size == 0) {
         return CW_OK;
     }
+    CW_TRY(captures_allow_unsafe_call(host));
     CW_TRY(host_inject_fault(host, FAULT_IN_ALLOC));
     const struct object object = {.size = size,
                                   .memory = CW_DEVICE,
@@ -163,13 +163,13 @@ static uint32_t arena_of_imports(const struct host *host, cw_mem_pool pool) {
 
 cw_status simulate_mem_pool_set_access(cw_context *me, cw_mem_pool pool, int device,
                                        cw_access access) {
-    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct host *host = host_of(me);
     struct mem_pool found;
     struct grantee grantee;
     CW_TRY(find_pool(host, pool, &found));
     CW_TRY(grantee_find(host, device, found.creator, &grantee));
     CW_TRY(rule_mem_pool_grant(&grantee.peers, grantee.is_home, access, &me->refusal));
+    CW_TRY(captures_allow_unsafe_call(host));
     if (!grantee.is_own || grantee.is_home) {
         return CW_OK;
     }
@@ -192,9 +192,10 @@ cw_status simulate_mem_pool_set_access(cw_context *me, cw_mem_pool pool, int dev
 
 cw_status simulate_mem_pool_export(cw_context *me, cw_mem_pool pool, cw_handle_type type,
                                    cw_shareable *shareable) {
-    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct mem_pool found;
     CW_TRY(find_pool(host_of(me), pool, &found));
+    CW_TRY(rule_export(found.handle_types, type, &me->refusal));
+    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     return shareable_write(host_of(me),
                            (struct share){.kind = SHARE_OF_POOL,
                                           .type = type,
@@ -205,7 +206,6 @@ cw_status simulate_mem_pool_export(cw_context *me, cw_mem_pool pool, cw_handle_t
 
 cw_status simulate_mem_pool_import(cw_context *me, const cw_shareable *shareable,
                                    cw_mem_pool *pool) {
-    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct host *host = host_of(me);
     struct step *step = host->step;
     struct share share;
@@ -213,6 +213,7 @@ cw_status simulate_mem_pool_import(cw_context *me, const cw_shareable *shareable
     const int creator = share.object.rank;
     CW_TRY(rule_import_is_held(
         !lifetime_has_ended(step, lifetime_of_pool(step, creator, share.pool)), &me->refusal));
+    CW_TRY(captures_allow_unsafe_call(host));
     CW_TRY(host_inject_fault(host, FAULT_IN_IPC_OPEN));
     const bool is_home = step->model->gpu_leaders[creator] == step->model->gpu_leaders[me->rank];
     *pool = handle_next(host);
@@ -227,10 +228,10 @@ cw_status simulate_mem_pool_import(cw_context *me, const cw_shareable *shareable
 
 cw_status simulate_mem_pool_export_pointer(cw_context *me, cw_ptr address,
                                            cw_mem_pool_pointer *pointer) {
-    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     const struct lookup found = space_look_up(host_of(me), address);
     const struct mapping *mapping = &found.mapping;
     CW_TRY(rule_mem_pool_export_pointer(&found.facts, &me->refusal));
+    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     pointer->base = mapping->base;
     pointer->size = mapping->size;
     share_write((struct share){.kind = SHARE_OF_POINTER,
@@ -244,7 +245,6 @@ cw_status simulate_mem_pool_export_pointer(cw_context *me, cw_ptr address,
 
 cw_status simulate_mem_pool_import_pointer(cw_context *me, cw_mem_pool pool,
                                            const cw_mem_pool_pointer *pointer, cw_ptr *base) {
-    CW_TRY(captures_allow_unsafe_call(host_of(me)));
     struct host *host = host_of(me);
     struct step *step = host->step;
     struct mem_pool found;
@@ -254,6 +254,7 @@ cw_status simulate_mem_pool_import_pointer(cw_context *me, cw_mem_pool pool,
                                             found.is_import && share.pool == found.identity &&
                                             share.object.rank == found.creator,
                                         &me->refusal));
+    CW_TRY(captures_allow_unsafe_call(host));
     struct mapping mapping = {.size = share.size,
                               .object = step_slot_of(step, share.object),
                               .opens = 1,

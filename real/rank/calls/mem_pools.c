@@ -39,9 +39,10 @@ cw_status real_mem_pool_create(cw_context *me, unsigned handle_types, cw_mem_poo
 cw_status real_mem_pool_destroy(cw_context *me, cw_mem_pool pool) {
     struct mem_pool *found = NULL;
     CW_TRY(find_pool(me, pool, &found));
+    CW_TRY(calls_of(me)->pool_destroy(found->native));
     shared_withdraw(&found->shared);
     found->is_destroyed = true;
-    return calls_of(me)->pool_destroy(found->native);
+    return CW_OK;
 }
 
 cw_status real_alloc_async(cw_context *me, cw_mem_pool pool, uint64_t size, cw_stream stream,
@@ -97,10 +98,10 @@ cw_status real_mem_pool_set_access(cw_context *me, cw_mem_pool pool, int device,
     CW_TRY(grantee_of_device(&rank->process, rank->gpus, device, found->creator, &grantee));
     CW_TRY(rule_mem_pool_grant(&grantee.peers, grantee.is_home, access, &me->refusal));
     /* GPUs of the scenario may share a real one, and the pool's own keeps its access. */
-    if (!process_shares_node(&rank->process, found->creator) ||
-        grantee.native != gpus_native_number(rank->gpus, grantee.peers.peer)) {
-        CW_TRY(calls_of(me)->pool_set_access(found->native, grantee.native, access));
-    }
+    const bool is_pools_own = process_shares_node(&rank->process, found->creator) &&
+                              grantee.native == gpus_native_number(rank->gpus, grantee.peers.peer);
+    CW_TRY(calls_of(me)->pool_set_access(found->native, grantee.native,
+                                         is_pools_own ? CW_ACCESS_READ_WRITE : access));
     if (!grantee.is_own || grantee.is_home) {
         return CW_OK;
     }

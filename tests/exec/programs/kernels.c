@@ -316,6 +316,16 @@ static void a_captured_kernel_whose_memory_was_replaced(void) {
     launch_after_replacing("copy", &second);
 }
 
+/* As an H200 answered. */
+static void right_a_capture_refuses_to_unload_a_module(void) {
+    start();
+    const CUstream stream = new_stream(CU_STREAM_NON_BLOCKING);
+    OK(cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    GIVES(cuModuleUnload(module), 900);
+    GIVES(cuStreamEndCapture(stream, &(CUgraph){NULL}), 901);
+    OK(cuModuleUnload(module));
+}
+
 static void right_a_pool_reuses_what_a_queued_kernel_writes(void) {
     start();
     const CUstream stream = new_stream(CU_STREAM_NON_BLOCKING);
@@ -377,6 +387,7 @@ const struct test_case cases[] = {CASE(right_results),
                                   CASE(right_refusals),
                                   CASE(right_a_peer_is_written_to),
                                   CASE(right_an_unused_argument_may_be_stale),
+                                  CASE(right_a_capture_refuses_to_unload_a_module),
                                   CASE(right_a_pool_reuses_what_a_queued_kernel_writes),
                                   CASE(a_captured_kernel_whose_memory_was_replaced),
                                   CASE(unordered_kernels),

@@ -38,6 +38,11 @@ static const struct theme themes[] = {
     {CW_NAMES("try capture _ _; try sync _; try is_capturing _; try end_capture _",
               "capture s3 _; try copy _ _; try query _; try memset_async _ s3; try end_capture s3",
               "capture s1 _; try alloc _; try free; try pin; try unpin; try end_capture s1",
+              "capture s1 _; try sync_memops _; try new_pool _ _; try end_capture s1",
+              "capture s1 _; try alloc_async v0 s2; try free_async fresh s2; try end_capture s1",
+              "new_pool v1 descriptor; capture s1 _; try allow_pool v1 _ _; try share_pool v1 _; "
+              "try destroy_pool v1; try end_capture s1",
+              "export gpu => try open; capture s1 _; close; try end_capture s1",
               "capture s1 relaxed; try sync_device; try end_capture s1",
               "capture s1; record e0 s1; try query_event _; try wait_event _ _; try end_capture s1",
               "capture s1; record e0 s1; wait_event e0 s2; memset_async _ _; try end_capture _; "

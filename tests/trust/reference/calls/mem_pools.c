@@ -29,19 +29,20 @@ static cw_mem_pool pool_new(cw_context *me, int creator, int index, unsigned han
 
 cw_status cw_mem_pool_create(cw_context *me, unsigned handle_types, cw_mem_pool *pool) {
     BEGIN_GIVING(me, pool);
-    captures_check_unsafe(me);
     require_context(me);
     require_handle_types(me, handle_types);
+    captures_check_unsafe(me);
     *pool = pool_new(me, me->rank, me->self->mem_pool_count, handle_types);
     return succeed(me);
 }
 
 cw_status cw_mem_pool_destroy(cw_context *me, cw_mem_pool pool) {
     BEGIN(me);
-    captures_check_unsafe(me);
     require(me, pool != CW_DEFAULT_MEM_POOL, CW_ERROR_INVALID_VALUE);
     give_way(me, (struct work){0});
-    me->self->mem_pools[number_of(me, pool) - 1].exists = false;
+    const uint8_t number = number_of(me, pool);
+    captures_check_unsafe(me);
+    me->self->mem_pools[number - 1].exists = false;
     return succeed(me);
 }
 
@@ -50,7 +51,6 @@ cw_status cw_alloc_async(cw_context *me, cw_mem_pool pool, uint64_t size, cw_str
     BEGIN_GIVING(me, address);
     const uint8_t number = number_of(me, pool);
     stream_of(me, stream);
-    captures_check_unsafe(me);
     require(me, pool_numbered(me, number).creator == me->rank, CW_ERROR_INVALID_VALUE);
     require_memory(me, CW_DEVICE, size);
     const int queue = stream_with_room(me, stream);
@@ -82,7 +82,6 @@ cw_status cw_free_async(cw_context *me, cw_ptr address, cw_stream stream) {
         return succeed(me);
     }
     stream_of(me, stream);
-    captures_check_unsafe(me);
     give_way(me, (struct work){0});
     struct range range;
     uint64_t offset = 0;
@@ -90,6 +89,7 @@ cw_status cw_free_async(cw_context *me, cw_ptr address, cw_stream stream) {
             look_up(me->rank, address, &range, &offset) && offset == 0 &&
                 object_of(range)->kind == CW_POOL && object_of(range)->use == USE_PROTOCOL,
             CW_ERROR_INVALID_VALUE);
+    captures_check_unsafe(me);
     free_from_pool(me, stream_with_room(me, stream), range);
     return succeed(me);
 }
@@ -107,7 +107,6 @@ static void withdraw_from_kernels(cw_context *me, uint8_t number) {
 
 cw_status cw_mem_pool_set_access(cw_context *me, cw_mem_pool pool, int device, cw_access access) {
     BEGIN(me);
-    captures_check_unsafe(me);
     const uint8_t number = number_of(me, pool);
     give_way(me, (struct work){0});
     gpu_numbered(me, device);
@@ -115,6 +114,7 @@ cw_status cw_mem_pool_set_access(cw_context *me, cw_mem_pool pool, int device, c
     const struct grantee grantee =
         grantee_of(me, device, pool_numbered(me, number).creator, access);
     require(me, !grantee.is_home || access != CW_ACCESS_NONE, CW_ERROR_INVALID_DEVICE);
+    captures_check_unsafe(me);
     if (grantee.is_own && !grantee.is_home) {
         if (access < pool_numbered(me, number).access) {
             withdraw_from_kernels(me, number);
@@ -127,18 +127,19 @@ cw_status cw_mem_pool_set_access(cw_context *me, cw_mem_pool pool, int device, c
 cw_status cw_mem_pool_export(cw_context *me, cw_mem_pool pool, cw_handle_type type,
                              cw_shareable *shareable) {
     BEGIN_GIVING(me, shareable);
-    captures_check_unsafe(me);
     const struct mem_pool found = pool_numbered(me, number_of(me, pool));
-    *shareable = export_as(me, (struct export){SHARED_POOL, found.creator, found.index},
-                           found.handle_types, type);
+    const cw_shareable exported = export_as(
+        me, (struct export){SHARED_POOL, found.creator, found.index}, found.handle_types, type);
+    captures_check_unsafe(me);
+    *shareable = exported;
     return succeed(me);
 }
 
 cw_status cw_mem_pool_import(cw_context *me, const cw_shareable *shareable, cw_mem_pool *pool) {
     BEGIN_GIVING(me, pool);
-    captures_check_unsafe(me);
     const struct export export = import_of(me, shareable, SHARED_POOL);
     require(me, world.ranks[export.owner].mem_pools[export.index].exists, CW_ERROR_INVALID_VALUE);
+    captures_check_unsafe(me);
     may_fault(me, "open", CW_ERROR_MAP_FAILED);
     *pool = pool_new(me, export.owner, export.index, 0);
     return succeed(me);
@@ -146,13 +147,13 @@ cw_status cw_mem_pool_import(cw_context *me, const cw_shareable *shareable, cw_m
 
 cw_status cw_mem_pool_export_pointer(cw_context *me, cw_ptr address, cw_mem_pool_pointer *pointer) {
     BEGIN_GIVING(me, pointer);
-    captures_check_unsafe(me);
     require_context(me);
     struct range range;
     require(me,
             look_up(me->rank, address, &range, &(uint64_t){0}) && !is_mapping(range) &&
                 object_of(range)->kind == CW_POOL && object_of(range)->handle_types != 0,
             CW_ERROR_INVALID_VALUE);
+    captures_check_unsafe(me);
     const struct export export = {SHARED_POINTER, range.owner, range.object};
     *pointer = (cw_mem_pool_pointer){.base = base_of(range), .size = object_of(range)->size};
     memcpy(pointer->bytes, &export, sizeof export);
@@ -162,7 +163,6 @@ cw_status cw_mem_pool_export_pointer(cw_context *me, cw_ptr address, cw_mem_pool
 cw_status cw_mem_pool_import_pointer(cw_context *me, cw_mem_pool pool,
                                      const cw_mem_pool_pointer *pointer, cw_ptr *base) {
     BEGIN_GIVING(me, base);
-    captures_check_unsafe(me);
     const uint8_t number = number_of(me, pool);
     const struct mem_pool found = pool_numbered(me, number);
     struct export export;
@@ -175,6 +175,7 @@ cw_status cw_mem_pool_import_pointer(cw_context *me, cw_mem_pool pool,
             export.what == SHARED_POINTER && is_mapping(range) && found.creator == export.owner &&
                 object->pools[export.owner] == found.index + 1,
             CW_ERROR_INVALID_VALUE);
+    captures_check_unsafe(me);
     if (object->freed) {
         fail_silently(FAILURE_BAD_ACCESS, "pool memory is imported after it was freed");
     }

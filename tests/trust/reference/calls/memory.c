@@ -185,10 +185,10 @@ cw_status cw_pointer_query(cw_context *me, cw_ptr address, cw_allocation *alloca
 cw_status cw_sync_memops(cw_context *me, cw_ptr address) {
     BEGIN(me);
     require_context(me);
-    captures_check_unsafe(me);
     struct range range = find(me, address);
     require(me, kind_for_gpu(&range) != CW_HOST, CW_ERROR_INVALID_VALUE);
     require(me, object_of(range)->kind != CW_VMM, CW_ERROR_NOT_SUPPORTED);
+    captures_check_unsafe(me);
     struct work wait = {.kind = WORK_NOTHING};
     wait.after[me->rank][0] = object_of(range)->last_memop[me->rank];
     object_of(range)->sync_memops[me->rank] = true;
