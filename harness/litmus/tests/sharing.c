@@ -107,10 +107,11 @@ static cw_status pool_import(cw_context *me, struct fixture *fixture) {
         CW_TRY(cw_mem_pool_import(me, &shared.pool, &pool));
         CW_TRY(cw_mem_pool_import_pointer(me, pool, &shared.pointer, &address));
     }
+    CW_TRY(pass_byte(me, fixture, address));
+    /* The copies needed no grant, but one to the pool's own GPU must not be refused. */
     int device = 0;
     CW_TRY(cw_device_get(me, &device));
     CW_TRY(cw_mem_pool_set_access(me, pool, device, CW_ACCESS_READ_WRITE));
-    CW_TRY(pass_byte(me, fixture, address));
     for (int rank = 1; rank >= 0; rank--) {
         if (cw_rank(me) == rank) {
             CW_TRY(cw_free(me, address));
