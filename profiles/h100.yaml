@@ -42,6 +42,7 @@ assumed:
   nic_read_gpu_gbs: 46
   # As on an H200 in a like machine:
   step_us: 0.9 # between the driver's calls in traces of pipelines, with queries that find nothing
+  jitter_percent: 40 # of the time to queue a copy, in those traces
   inline_us: 6.4
   inline_gbs: 7.5
   both_ways_us: 1.2

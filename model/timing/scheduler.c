@@ -171,9 +171,14 @@ static void pass_time(struct timeline *timeline, struct next_event next, double 
     }
 }
 
-static bool fail(GError **error, enum exit_status status, const char *what) {
+/* `check` runs one round by default, and a leak, say, may need many. */
+static bool fail(const struct timeline *timeline, GError **error, enum exit_status status,
+                 const char *what) {
+    const uint32_t round = stopwatch_round(&timeline->stopwatch);
+    g_autofree char *rounds =
+        round > 1 ? g_strdup_printf(" with `--set iterations=%u`", round) : g_strdup("");
     g_set_error(error, causeway_error_quark(), (int)status,
-                "the timed schedule fails, which `causeway check` explains: %s", what);
+                "the timed schedule fails, which `causeway check` explains%s: %s", rounds, what);
     return false;
 }
 
@@ -201,7 +206,7 @@ static bool run_rounds(struct timeline *timeline, uint32_t extra_rails, GError *
         const struct tenancy_review review = tenancies_update(timeline);
         const struct next_event next = find_next(timeline);
         if (isinf(next.time_us) && !next.has_flows && !review.has_waiters) {
-            return fail(error, EXIT_FINDING, "it hangs");
+            return fail(timeline, error, EXIT_FINDING, "it hangs");
         }
         if (!isinf(next.time_us) &&
             nic_of_source(timeline->walk.machine->model, timeline_key(timeline, next.source)) >
@@ -211,7 +216,8 @@ static bool run_rounds(struct timeline *timeline, uint32_t extra_rails, GError *
         }
         pass_time(timeline, next, review.time_us);
         if (timeline->failure != NULL) {
-            return fail(error, timeline->failure->is_limit ? EXIT_INCOMPLETE : EXIT_FINDING,
+            return fail(timeline, error,
+                        timeline->failure->is_limit ? EXIT_INCOMPLETE : EXIT_FINDING,
                         timeline->failure->message);
         }
         if (timeline->endless_line != 0) {

@@ -27,11 +27,16 @@ void stopwatch_init(struct stopwatch *stopwatch, const struct program *program) 
     stopwatch->enough_steps = enough_steps_for(most_rounds);
 }
 
-static void make_this_round_the_last(struct stopwatch *stopwatch) {
-    uint32_t last = 0;
+uint32_t stopwatch_round(const struct stopwatch *stopwatch) {
+    uint32_t ended = 0;
     for (int rank = 0; rank < CW_RANKS_MAX; rank++) {
-        last = MAX(last, stopwatch->ranks[rank].ended + 1);
+        ended = MAX(ended, stopwatch->ranks[rank].ended);
     }
+    return ended + 1;
+}
+
+static void make_this_round_the_last(struct stopwatch *stopwatch) {
+    const uint32_t last = stopwatch_round(stopwatch);
     for (int rank = 0; rank < CW_RANKS_MAX; rank++) {
         stopwatch->ranks[rank].total = MIN(stopwatch->ranks[rank].total, last);
     }

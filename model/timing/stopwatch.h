@@ -26,6 +26,10 @@ struct stopwatch {
 };
 
 void stopwatch_init(struct stopwatch *stopwatch, const struct program *program);
+
+/* Of the rank that is furthest on, from 1. */
+uint32_t stopwatch_round(const struct stopwatch *stopwatch);
+
 /* Enough steps make the round under way the last. Those of the first do not count, as it may be
  * long only because it takes another path. */
 void stopwatch_count_step(struct stopwatch *stopwatch);

@@ -105,6 +105,22 @@ START_TEST(only_a_short_program_on_a_shared_gpu_gets_many_rounds) {
 }
 END_TEST
 
+/* Each round leaks a buffer, by keeping it mapped after its owner has freed it. */
+START_TEST(a_failure_in_a_later_round_names_the_rounds_that_show_it) {
+    struct scenario *scenario =
+        scenario_of("hazard-cached-imports", "two-gpu-ib", "0,0", "pingpong", 32 * CW_MIB);
+    scenario_set(scenario, "realloc", "true");
+    struct run *run = timing_resolve(scenario, NULL);
+    g_autoptr(GError) error = NULL;
+    ck_assert(!timing_predict(run, NULL, &(struct timing_point){0}, &error));
+    ck_assert_int_eq(error->code, EXIT_FINDING);
+    ASSERT_CONTAINS(error->message, "explains with `--set iterations=");
+    ASSERT_CONTAINS(error->message, "cannot allocate");
+    run_free(run);
+    scenario_free(scenario);
+}
+END_TEST
+
 START_TEST(look_ups_cost_nothing) {
     struct profile *profile = profile_load("h100", NULL);
     double latencies_us[2];
@@ -205,6 +221,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, with_one_slot_every_cost_adds_up);
     tcase_add_test(tests, ranks_contend_for_a_link);
     tcase_add_test(tests, only_a_short_program_on_a_shared_gpu_gets_many_rounds);
+    tcase_add_test(tests, a_failure_in_a_later_round_names_the_rounds_that_show_it);
     tcase_add_test(tests, look_ups_cost_nothing);
     tcase_add_loop_test(tests, peer_copies_match_the_published_figures, 0, G_N_ELEMENTS(published));
     tcase_add_loop_test(tests, host_copies_match_the_published_figures, 0, G_N_ELEMENTS(published));
