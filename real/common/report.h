@@ -6,7 +6,7 @@
 #include "harness/driver/context.h"
 
 enum report_type {
-    REPORT_ALIVE,       /* count: the rank's progress so far. Withdraws its earlier waits */
+    REPORT_ALIVE,       /* count: the rank's progress so far. Ends a list of its waits */
     REPORT_WAIT,        /* actor, peer, path, where, text; count: the wait's enum wait_interest */
     REPORT_NOTE,        /* text: belongs to the rank's next finding */
     REPORT_FINDING,     /* kind, peer, code, path, where, text. Ends the run */

@@ -21,8 +21,8 @@ struct watched_rank {
     double heard_at;
     bool has_started;
     bool done;
-    bool waits_withdrawn;
-    GArray *waits; /* of struct rank_report */
+    GArray *waits;      /* of struct rank_report: the latest list that is whole */
+    GArray *next_waits; /* the one that is arriving */
     GPtrArray *notes;
 };
 
@@ -53,6 +53,7 @@ struct watch *watch_new(const struct run *run, const struct real_options *option
     watch->ranks = g_new0(struct watched_rank, (size_t)run->rank_count);
     for (int rank = 0; rank < run->rank_count; rank++) {
         watch->ranks[rank].waits = g_array_new(FALSE, FALSE, sizeof(struct rank_report));
+        watch->ranks[rank].next_waits = g_array_new(FALSE, FALSE, sizeof(struct rank_report));
         watch->ranks[rank].notes = g_ptr_array_new_with_free_func(g_free);
     }
     coverage_init(&watch->coverage);
@@ -103,19 +104,15 @@ static void hear_start(struct watch *watch, struct watched_rank *rank) {
 static void hear_alive(struct watch *watch, const struct rank_report *report) {
     struct watched_rank *rank = &watch->ranks[report->rank];
     hear_start(watch, rank);
-    rank->waits_withdrawn = true;
+    if (rank->next_waits->len > 0) {
+        g_array_set_size(rank->waits, 0);
+        g_array_append_vals(rank->waits, rank->next_waits->data, rank->next_waits->len);
+        g_array_set_size(rank->next_waits, 0);
+    }
     if (report->count != rank->progress) {
         rank->progress = report->count;
         watch->progress_at = watch->seconds;
     }
-}
-
-static void hear_wait(struct watched_rank *rank, const struct rank_report *report) {
-    if (rank->waits_withdrawn) {
-        g_array_set_size(rank->waits, 0);
-        rank->waits_withdrawn = false;
-    }
-    g_array_append_val(rank->waits, *report);
 }
 
 static void hear_timing(struct watch *watch, const struct rank_report *report) {
@@ -177,7 +174,7 @@ void watch_report(struct watch *watch, const struct rank_report *report) {
         hear_alive(watch, report);
         break;
     case REPORT_WAIT:
-        hear_wait(rank, report);
+        g_array_append_val(rank->next_waits, *report);
         break;
     case REPORT_NOTE:
         g_ptr_array_add(rank->notes, g_strdup(report->text));
@@ -345,6 +342,7 @@ struct result *watch_finish(struct watch *watch, GError **error) {
     }
     for (int rank = 0; rank < watch->run->rank_count; rank++) {
         g_array_unref(watch->ranks[rank].waits);
+        g_array_unref(watch->ranks[rank].next_waits);
         g_ptr_array_unref(watch->ranks[rank].notes);
     }
     g_ptr_array_unref(watch->suspicions);

@@ -148,7 +148,6 @@ static void *beat(void *data) {
         }
         struct rank_report alive = report_new(REPORT_ALIVE, "%s", "");
         alive.count = self->status.progress + self->memory->header->simulator.moves;
-        report_send(&alive);
         if (self->status.in_handler) {
             describe_handler(self);
         } else {
@@ -156,6 +155,7 @@ static void *beat(void *data) {
             describe_paused_lane(self);
         }
         kernels_report_waits();
+        report_send(&alive);
         g_usleep(BEAT_US);
     }
     return NULL;
