@@ -17,7 +17,7 @@ enum { STEPS_PER_MEMO = 16384 };
 enum { JITTER_SEED = 1 };
 
 static struct timed_gpu *gpu_of(struct timeline *timeline, uint32_t source) {
-    return &timeline->gpus[timeline->first_on_gpu[timeline_key(timeline, source).rank]];
+    return &timeline->gpus[timeline_first_on_gpu(timeline, timeline_key(timeline, source).rank)];
 }
 
 /* A copy engine does one copy at a time. */
@@ -246,11 +246,11 @@ bool scheduler_run(const struct run *run, const struct platform *platform,
                                 .submitter = submitter_new(run, platform->profile),
                                 .stamps = stamps_new(),
                                 .jitter = g_rand_new_with_seed(JITTER_SEED)};
-    tenancies_init(&timeline);
     struct model *model = model_new(run);
     struct machine *machine = machine_new_exact(model, conditions_of(run, NULL));
     stopwatch_init(&timeline.stopwatch, run->program);
     walk_begin(&timeline.walk, machine);
+    tenancies_init(&timeline);
 
     const bool ok = run_rounds(&timeline, platform->extra_rails, error);
     *answer = (struct timing_answer){stopwatch_read(&timeline.stopwatch), timeline.lacks_rails};

@@ -15,8 +15,7 @@ struct demand {
 
 void tenancies_init(struct timeline *timeline) {
     for (int rank = 0; rank < timeline->run->rank_count; rank++) {
-        const int first = run_first_on_gpu(timeline->run, rank);
-        timeline->first_on_gpu[rank] = first;
+        const int first = timeline_first_on_gpu(timeline, rank);
         timeline->gpus[first].tenancy =
             (struct tenancy){.is_shared = first != rank, .holder = NO_TENANT};
         timeline->shares_gpus |= first != rank;
@@ -55,7 +54,7 @@ static int find_rival(const struct timeline *timeline, int gpu, const struct dem
     int rival = NO_TENANT;
     for (int i = 1; i <= count; i++) {
         const int rank = (holder + i) % count;
-        if (rank != holder && timeline->first_on_gpu[rank] == gpu &&
+        if (rank != holder && timeline_first_on_gpu(timeline, rank) == gpu &&
             (rival == NO_TENANT ||
              MAX(demands[rank].due_us, timeline->now_us) < demands[rival].due_us)) {
             rival = rank;

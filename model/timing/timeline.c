@@ -156,7 +156,7 @@ static double follow_stream(struct timeline *timeline, struct key key,
         submitter_note_done(timeline->submitter,
                             timeline->walk.machine->sources.items[step->source].slot, seen_us);
     }
-    timeline->gpus[timeline->first_on_gpu[key.rank]].tenancy.yields =
+    timeline->gpus[timeline_first_on_gpu(timeline, key.rank)].tenancy.yields =
         submission_is_ipc_record(submission);
     timeline->kernels[key.rank] += submission.work == WORK_START_BLOCKS;
     timeline->kernels[key.rank] -= submission.work == WORK_AWAIT_BLOCKS;

@@ -49,7 +49,6 @@ struct timeline {
     GRand *jitter;
     uint32_t kernels[CW_RANKS_MAX];      /* whose blocks have started, and not all ended */
     struct timed_gpu gpus[CW_RANKS_MAX]; /* by the first rank on each */
-    int first_on_gpu[CW_RANKS_MAX];
     bool shares_gpus;
     double now_us;
     uint32_t steps;
@@ -60,6 +59,10 @@ struct timeline {
 
 static inline struct key timeline_key(const struct timeline *timeline, uint32_t source) {
     return timeline->walk.machine->sources.items[source].key;
+}
+
+static inline int timeline_first_on_gpu(const struct timeline *timeline, int rank) {
+    return timeline->walk.machine->model->gpu_leaders[rank];
 }
 
 static inline enum carrier carrier_of(struct key key) {
