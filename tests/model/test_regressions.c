@@ -202,14 +202,19 @@ START_TEST(a_new_announcement_can_overtake_that_of_a_send_that_was_handed_back) 
 }
 END_TEST
 
-START_TEST(a_real_progress_thread_runs_no_handler_before_on_device) {
-    const struct script script = script_parse("machine: progress_thread\n"
-                                              "start0: set c0 1\n"
-                                              "progress0: is c0 0; ? fail\n");
-    const struct comparison_options options = {.max_states = 1000, .real_runs = 20};
+static void assert_real_runs_pass_and_agree(const char *text, unsigned real_runs) {
+    const struct script script = script_parse(text);
+    const struct comparison_options options = {.max_states = 1000, .real_runs = real_runs};
     g_autofree struct comparison *comparison = comparison_new(&script, &options);
     ck_assert_msg(comparison->dispute == DISPUTE_NONE, "%s", comparison->complaint);
     ck_assert_int_eq(comparison->opinions[JUDGE_REAL].verdict, VERDICT_PASS);
+}
+
+START_TEST(a_real_progress_thread_runs_no_handler_before_on_device) {
+    assert_real_runs_pass_and_agree("machine: progress_thread\n"
+                                    "start0: set c0 1\n"
+                                    "progress0: is c0 0; ? fail\n",
+                                    20);
 }
 END_TEST
 
@@ -225,11 +230,7 @@ static const char *const calls_in_a_capture[] = {
 /* A wrong argument comes before the capture's refusal, and a call that is refused changes nothing.
  */
 START_TEST(a_real_rank_refuses_calls_in_a_capture_as_the_model_does) {
-    const struct script script = script_parse(calls_in_a_capture[_i]);
-    const struct comparison_options options = {.max_states = 1000, .real_runs = 1};
-    g_autofree struct comparison *comparison = comparison_new(&script, &options);
-    ck_assert_msg(comparison->dispute == DISPUTE_NONE, "%s", comparison->complaint);
-    ck_assert_int_eq(comparison->opinions[JUDGE_REAL].verdict, VERDICT_PASS);
+    assert_real_runs_pass_and_agree(calls_in_a_capture[_i], 1);
 }
 END_TEST
 

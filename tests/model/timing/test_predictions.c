@@ -82,7 +82,6 @@ START_TEST(ranks_contend_for_a_link) {
 }
 END_TEST
 
-/* A real rank calls no driver for them. */
 START_TEST(only_a_short_program_on_a_shared_gpu_gets_many_rounds) {
     static const struct {
         const char *place;
@@ -121,6 +120,7 @@ START_TEST(a_failure_in_a_later_round_names_the_rounds_that_show_it) {
 }
 END_TEST
 
+/* A real rank calls no driver for them. */
 START_TEST(look_ups_cost_nothing) {
     struct profile *profile = profile_load("h100", NULL);
     double latencies_us[2];
